@@ -1,0 +1,1 @@
+"""Users, their sign-ins, and the one-time links that stand in for mail."""

@@ -1,0 +1,1 @@
+"""A study's codes, and how they are edited."""

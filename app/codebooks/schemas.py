@@ -1,0 +1,35 @@
+"""The form of a code."""
+
+from typing import Annotated
+
+from pydantic import AfterValidator, BaseModel, Field
+
+from app.core.codebook import COLOURS, KEYS
+from app.core.transcript import Role
+from app.fields import Id, Line, Name, Paragraph
+
+
+def _column_name(name: str) -> str:
+    """Names head columns and are listed with spaces between, so they hold none."""
+    return name.replace(" ", "_")
+
+
+def _key(key: str) -> str:
+    if key and key.lower() not in list(KEYS):
+        raise ValueError("must be one of the digits 1 to 9 or the letters a to z")
+    return key.lower()
+
+
+GroupName = Annotated[Line, AfterValidator(_column_name)]
+
+
+class CodeForm(BaseModel):
+    name: Annotated[Name, AfterValidator(_column_name)]
+    label: Line = ""
+    speaker: Role = Role.PARTICIPANT
+    group: GroupName = ""
+    parent_id: Id = 0
+    definition: Paragraph = ""
+    example: Paragraph = ""
+    colour: str = Field("grey", pattern=f"^({'|'.join(COLOURS)})$")
+    key: Annotated[Line, AfterValidator(_key)] = ""

@@ -1,0 +1,1 @@
+"""Coders' passes over narratives, and their tags."""

@@ -1,0 +1,109 @@
+"""Codings, their tags and their history."""
+
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+from uuid import UUID
+
+from sqlalchemy import BigInteger, CheckConstraint, Identity, Index, UniqueConstraint, text
+from sqlalchemy.dialects.postgresql import JSONB
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from app.accounts.models import User
+from app.db import Base, Created, Key, part_of, refers_to
+
+
+class Purpose(StrEnum):
+    PRIMARY = "primary"
+    RELIABILITY = "reliability"
+    CONSENSUS = "consensus"
+    REFERENCE = "reference"
+    PRACTICE = "practice"
+
+
+class Status(StrEnum):
+    IN_PROGRESS = "in_progress"
+    DONE = "done"
+
+
+class Origin(StrEnum):
+    TYPED = "typed"
+    ACCEPTED = "accepted"
+    IMPORTED = "imported"
+
+
+class Coding(Base):
+    """One coder's pass over one narrative."""
+
+    __tablename__ = "codings"
+    __table_args__ = (
+        UniqueConstraint("narrative_id", "coder_id", "purpose"),
+        Index(
+            "uq_codings_one_primary_one_consensus",
+            "narrative_id",
+            "purpose",
+            unique=True,
+            postgresql_where=text("purpose IN ('primary', 'consensus')"),
+        ),
+    )
+
+    id: Mapped[Key]
+    narrative_id: Mapped[int] = part_of("narratives", index=False)
+    coder_id: Mapped[int] = refers_to("users")
+    purpose: Mapped[Purpose]
+    status: Mapped[Status] = mapped_column(default=Status.IN_PROGRESS)
+    ratings: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    assisted: Mapped[bool] = mapped_column(default=False)
+    """Whether suggestions were ever shown."""
+    suggested: Mapped[int] = mapped_column(default=0)
+    """How many tags those suggestions offered."""
+    revision: Mapped[int] = mapped_column(default=0)
+    """The number of edits so far."""
+    created_at: Mapped[Created]
+    finished_at: Mapped[datetime | None]
+
+    coder: Mapped[User] = relationship()
+
+
+class Mark:
+    """A coder's decision on code points `start` up to `end` of a turn."""
+
+    coding_id: Mapped[int] = part_of("codings", primary_key=True, sort_order=-2)
+    id: Mapped[UUID] = mapped_column(primary_key=True, sort_order=-1)
+    """Made by the browser, which shows the mark before the server has it."""
+    turn_id: Mapped[int] = part_of("turns")
+    start: Mapped[int]
+    end: Mapped[int]
+    origin: Mapped[Origin]
+
+
+class Tag(Mark, Base):
+    __tablename__ = "tags"
+    __table_args__ = (CheckConstraint('0 <= start AND start < "end"', name="span"),)
+
+    code_id: Mapped[int] = refers_to("codes")
+    sequence: Mapped[int] = mapped_column(BigInteger, Identity())
+    """The order of tags that are stacked on one span."""
+
+
+class Blank(Mark, Base):
+    """A segment that the coder read and found nothing in. It counts toward progress only."""
+
+    __tablename__ = "blanks"
+
+
+class Edit(Base):
+    """One change to a coding. Rows are only ever added."""
+
+    __tablename__ = "edits"
+    __table_args__ = (UniqueConstraint("coding_id", "revision"),)
+
+    coding_id: Mapped[int] = part_of("codings", primary_key=True)
+    id: Mapped[UUID] = mapped_column(primary_key=True)
+    """Made by the browser, so that sending an edit again is harmless."""
+    revision: Mapped[int]
+    user_id: Mapped[int] = refers_to("users", index=False)
+    added: Mapped[list[dict[str, Any]]] = mapped_column(JSONB)
+    removed: Mapped[list[dict[str, Any]]] = mapped_column(JSONB)
+    undoes: Mapped[UUID | None]
+    created_at: Mapped[Created]

@@ -1,0 +1,82 @@
+"""Read the files that a command names, and write its table."""
+
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from app.core.formats import delimited
+from app.core.formats.delimited import Row
+from app.core.formats.files import read_file
+from app.core.formats.reading import MAX_FILE_BYTES, Corrections
+from app.core.transcript import Narrative
+from app.errors import RecountError
+
+TURN_COLUMNS = (
+    "interview", "participant", "cue", "turn", "speaker", "role", "text",
+    "phase", "sitting", "condition",
+)  # fmt: skip
+TAG_COLUMNS = ("interview", "cue", "turn", "start", "end", "text", "code", "coder", "participant")
+
+
+def read_narratives(paths: Sequence[Path], corrections: Corrections) -> list[tuple[Path, Narrative]]:
+    """Read every file, or refuse with a sentence for each one that is bad."""
+    found, problems, notes = [], [], []
+    seen: dict[tuple[str, ...], Path] = {}
+    for path in dict.fromkeys(paths):
+        try:
+            with path.open("rb") as file:
+                reading = read_file(path.name, file.read(MAX_FILE_BYTES + 1), corrections)
+        except OSError as error:
+            problems.append(f"{path} cannot be opened: {error.strerror}.")
+            continue
+        problems += filter(None, [reading.problem])
+        notes += [f"{path.name}: {note}" for note in reading.notes]
+        for narrative in reading.narratives:
+            first = seen.setdefault((*narrative.key, narrative.digest), path)
+            if first == path:
+                found.append((path, narrative))
+            else:
+                notes.append(f"{path.name}: {narrative.title} is in {first.name} too; read once.")
+    if problems:
+        raise RecountError("\n".join(problems))
+    sys.stderr.writelines(f"{note}\n" for note in notes)
+    return found
+
+
+def turn_rows(narratives: Iterable[Narrative]) -> Iterator[Row]:
+    for narrative in narratives:
+        for number, turn in enumerate(narrative.turns, 1):
+            yield {**vars(narrative), **vars(turn), "turn": number}
+
+
+def tag_rows(narratives: Iterable[Narrative]) -> Iterator[Row]:
+    for narrative in narratives:
+        for number, turn in enumerate(narrative.turns, 1):
+            span = {"turn": number, "start": 0, "end": len(turn.text), "text": turn.text}
+            for code, coder in turn.codes:
+                yield {**vars(narrative), **span, "code": code, "coder": coder}
+
+
+def check_output(output: Path | None, inputs: Sequence[Path]) -> None:
+    """Refuse, before any work is done, an output that cannot or must not be written."""
+    if output is None:
+        return
+    if output.exists() and any(path.exists() and path.samefile(output) for path in inputs):
+        raise RecountError(f"{output} is one of the inputs, and would be overwritten.")
+    if output.suffix.lower() in (".xlsx", ".xls", ".docx"):
+        raise RecountError(f"{output} would hold CSV, so end its name in .csv.")
+    if not output.parent.is_dir():
+        raise RecountError(f"{output} cannot be written: its folder does not exist.")
+
+
+def write_table(columns: Sequence[str], rows: Iterable[Row], output: Path | None) -> None:
+    chunks = delimited.write(columns, rows)
+    if output is None:
+        sys.stdout.buffer.writelines(chunk.encode() for chunk in chunks)
+        sys.stdout.buffer.flush()
+        return
+    try:
+        with output.open("w", encoding="utf-8-sig", newline="") as file:
+            file.writelines(chunks)
+    except OSError as error:
+        raise RecountError(f"{output} cannot be written: {error.strerror}.") from error

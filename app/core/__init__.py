@@ -1,0 +1,1 @@
+"""Plain functions and estimators. Nothing here knows of the web or the database."""

@@ -1,0 +1,1 @@
+"""Bytes to narratives and tables to bytes, one module a format."""

@@ -1,0 +1,56 @@
+"""Work out who is the participant and who the interviewer."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from app.core.formats.labels import role_named
+from app.core.formats.reading import Speaker
+from app.core.transcript import Narrative, Role, Turn
+
+
+def assign_roles(narratives: Sequence[Narrative], given: Mapping[str, Role]) -> list[Speaker]:
+    """Set every turn's role, an interview at a time, and list the file's speakers."""
+    interviews: dict[tuple[str, str], dict[str, list[Turn]]] = defaultdict(dict)
+    for narrative in narratives:
+        by_speaker = interviews[narrative.participant, narrative.interview]
+        for turn in narrative.turns:
+            by_speaker.setdefault(turn.speaker.casefold(), []).append(turn)
+
+    given = {name.casefold(): role for name, role in given.items()}
+    speakers: dict[str, Speaker] = {}
+    for (participant, _), by_speaker in interviews.items():
+        roles, guessed = _roles(by_speaker, given, participant.casefold())
+        for name, turns in by_speaker.items():
+            for turn in turns:
+                turn.role = roles[name]
+            speaker = speakers.setdefault(name, Speaker(turns[0].speaker, roles[name], 0, False))
+            speaker.turns += len(turns)
+            speaker.guessed |= name in guessed
+            if speaker.role is not roles[name]:
+                speaker.role = None
+    return list(speakers.values())
+
+
+def _roles(
+    turns: Mapping[str, list[Turn]], given: Mapping[str, Role], participant: str
+) -> tuple[dict[str, Role], list[str]]:
+    """Give each speaker's role, and the speakers whose role is only a guess."""
+    roles = {}
+    for name in turns:
+        stated = next((turn.role for turn in turns[name] if turn.role_stated), None)
+        known = given.get(name) or stated or role_named(name)
+        if known or name in ("", participant):
+            roles[name] = known or Role.PARTICIPANT
+    unknown = [name for name in turns if name not in roles]
+    # An interview has one participant. Anyone else's words must not count toward their score.
+    found = any(name and role is Role.PARTICIPANT for name, role in roles.items())
+    roles |= dict.fromkeys(unknown, Role.INTERVIEWER)
+    if unknown and not found:
+        roles[max(unknown, key=lambda name: _answering(turns[name]))] = Role.PARTICIPANT
+    return roles, unknown if len(unknown) > 1 or (unknown and len(turns) > 2) else []
+
+
+def _answering(turns: Sequence[Turn]) -> float:
+    """Participants say more than interviewers, and ask less."""
+    asking = sum("?" in turn.text[-60:] for turn in turns) / len(turns)
+    return sum(turn.words for turn in turns) * (1.05 - asking) ** 3

@@ -1,0 +1,1 @@
+"""Words, segments and the encoder."""

@@ -1,0 +1,1 @@
+"""Participants, cues and what was said."""

@@ -1,0 +1,96 @@
+"""Participants, cues, interviews, narratives and turns."""
+
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import ColumnElement, Index, UniqueConstraint, func
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from app.core.transcript import Phase, Role
+from app.db import Base, Key, part_of, refers_to
+
+
+class Participant(Base):
+    __tablename__ = "participants"
+    __table_args__ = (UniqueConstraint("study_id", "pseudonym"),)
+
+    id: Mapped[Key]
+    study_id: Mapped[int] = part_of("studies", index=False)
+    pseudonym: Mapped[str]
+    variables: Mapped[dict[str, Any]] = mapped_column(default=dict)
+
+
+class Cue(Base):
+    """A prompt under a condition. A counterbalanced prompt is one cue for each condition."""
+
+    __tablename__ = "cues"
+
+    id: Mapped[Key]
+    study_id: Mapped[int] = part_of("studies", index=False)
+    prompt: Mapped[str]
+    condition: Mapped[str]
+
+
+# A long prompt would not fit into the index itself.
+Index("uq_cues_prompt", Cue.study_id, func.md5(Cue.prompt), Cue.condition, unique=True)
+
+
+class Interview(Base):
+    """One sitting of one participant."""
+
+    __tablename__ = "interviews"
+    __table_args__ = (UniqueConstraint("participant_id", "name", "sitting"),)
+
+    id: Mapped[Key]
+    participant_id: Mapped[int] = part_of("participants", index=False)
+    name: Mapped[str]
+    """Empty if the interview is named after its participant, so that a rename carries over."""
+    sitting: Mapped[str]
+    interviewer: Mapped[str]
+
+
+INTERVIEW_NAME: ColumnElement[str] = func.coalesce(
+    func.nullif(Interview.name, ""),
+    func.concat_ws(" ", Participant.pseudonym, func.nullif(Interview.sitting, "")),
+)
+
+
+class Readiness(StrEnum):
+    WAITING = "waiting"
+    READY = "ready"
+    FAILED = "failed"
+
+
+class Narrative(Base):
+    __tablename__ = "narratives"
+
+    id: Mapped[Key]
+    study_id: Mapped[int] = part_of("studies")
+    interview_id: Mapped[int] = refers_to("interviews")
+    cue_id: Mapped[int | None] = refers_to("cues")
+    upload_id: Mapped[int] = refers_to("uploads")
+    digest: Mapped[str]
+    """Of the text as it was uploaded."""
+    words: Mapped[dict[str, Any]]
+    """The participant's words in each phase."""
+    readiness: Mapped[Readiness] = mapped_column(default=Readiness.WAITING)
+    problem: Mapped[str] = mapped_column(default="")
+    """Why a narrative has failed, or is ready but has no score."""
+
+    turns: Mapped[list["Turn"]] = relationship(order_by="Turn.position", viewonly=True)
+
+
+class Turn(Base):
+    __tablename__ = "turns"
+    __table_args__ = (UniqueConstraint("narrative_id", "position"),)
+
+    id: Mapped[Key]
+    narrative_id: Mapped[int] = part_of("narratives", index=False)
+    position: Mapped[int]
+    speaker: Mapped[str]
+    role: Mapped[Role]
+    phase: Mapped[Phase]
+    start_seconds: Mapped[float | None]
+    end_seconds: Mapped[float | None]
+    text: Mapped[str]
+    revision: Mapped[int] = mapped_column(default=1)

@@ -1,0 +1,51 @@
+"""Find narratives together with the names that place them."""
+
+from typing import Any
+
+from sqlalchemy import Row, Select, func, select
+from sqlalchemy.orm import Session
+
+from app.errors import NotFoundError
+from app.interviews.models import INTERVIEW_NAME, Cue, Interview, Narrative, Participant
+from app.studies.models import Study
+
+Query = Select[*tuple[Any, ...]]
+Heading = Row[*tuple[Any, ...]]
+"""A row of `headings`."""
+
+
+def headings(study: Study) -> Query:
+    """Select a study's narratives in upload order, each with the names that exports give it."""
+    return (
+        select(
+            Narrative.id,
+            INTERVIEW_NAME.label("interview"),
+            Participant.pseudonym.label("participant"),
+            Interview.sitting,
+            func.coalesce(Cue.prompt, "").label("cue"),
+            func.coalesce(Cue.condition, "").label("condition"),
+            Interview.participant_id,
+            Narrative.words,
+            Narrative.readiness,
+            Narrative.problem,
+        )
+        .select_from(Narrative)
+        .join(Interview)
+        .join(Participant)
+        .outerjoin(Cue, Narrative.cue_id == Cue.id)
+        .where(Narrative.study_id == study.id)
+        .order_by(Narrative.id)
+    )
+
+
+def heading(db: Session, study: Study, narrative_id: int) -> Heading:
+    row = db.execute(headings(study).where(Narrative.id == narrative_id)).first()
+    if row is None:
+        raise NotFoundError
+    return row
+
+
+def matching(query: Query, words: str) -> Query:
+    """Narrow `headings` to the narratives whose names hold each of some words."""
+    names = func.concat_ws(" ", Interview.name, Participant.pseudonym, Cue.prompt, Cue.condition)
+    return query.where(*(names.icontains(word, autoescape=True) for word in words.split()))

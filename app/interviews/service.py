@@ -1,0 +1,123 @@
+"""Manage participants, cues and narratives. Nothing that holds a coder's work can be deleted."""
+
+from sqlalchemy import ColumnElement, delete, exists, func, select, update
+from sqlalchemy.orm import Session
+
+from app.coding.models import Coding, Tag
+from app.core import transcript
+from app.db import found
+from app.errors import RecountError
+from app.interviews import placing
+from app.interviews.models import Cue, Interview, Narrative, Participant
+from app.interviews.queries import Query
+from app.interviews.schemas import CueForm, Placement
+from app.scoring import service as scoring
+from app.studies.models import Study
+from app.uploads.models import Upload
+
+
+def participant(db: Session, study: Study, participant_id: int) -> Participant:
+    return found(db, select(Participant).filter_by(study_id=study.id, id=participant_id))
+
+
+def add_participants(db: Session, study: Study, pseudonyms: list[str]) -> None:
+    placing.lock(db, study)
+    placing.participant_ids(db, study, pseudonyms)
+
+
+def rename_participant(db: Session, study: Study, participant_id: int, pseudonym: str) -> None:
+    placing.lock(db, study)
+    renamed = participant(db, study, participant_id)
+    other = db.scalar(select(Participant).filter_by(study_id=study.id, pseudonym=pseudonym))
+    if other and other is not renamed:
+        raise RecountError(
+            f"There is a participant “{pseudonym}” already. If they are the same person, "
+            "open each narrative and move it there."
+        )
+    renamed.pseudonym = pseudonym
+
+
+def delete_participant(db: Session, study: Study, participant_id: int) -> None:
+    doomed = participant(db, study, participant_id)
+    sittings = select(Interview.id).filter_by(participant_id=doomed.id)
+    delete_narratives(db, study, Narrative.interview_id.in_(sittings))
+    db.execute(delete(Participant).filter_by(id=participant_id))
+
+
+def cues_with_uses(study: Study) -> Query:
+    uses = select(func.count()).where(Narrative.cue_id == Cue.id).scalar_subquery()
+    return select(Cue, uses).where(Cue.study_id == study.id).order_by(Cue.id)
+
+
+def add_cue(db: Session, study: Study, form: CueForm) -> None:
+    if not form.prompt:
+        raise RecountError("Give the cue a word or a prompt.")
+    placing.lock(db, study)
+    placing.cue_ids(db, study, [(form.prompt, form.condition)])
+
+
+def change_cue(db: Session, study: Study, cue_id: int, form: CueForm) -> None:
+    """Change a cue. If that makes it equal to another, the two become one."""
+    if not (form.prompt or form.condition):
+        raise RecountError("Give the cue a word or a prompt.")
+    placing.lock(db, study)
+    cue = found(db, select(Cue).filter_by(study_id=study.id, id=cue_id))
+    if form.prompt != cue.prompt:  # The model reads the prompt.
+        scoring.queue(db, study, Narrative.cue_id == cue.id)
+    twin = placing.known_cues(db, study).get((form.prompt, form.condition), cue.id)
+    if twin == cue.id:
+        cue.prompt, cue.condition = form.prompt, form.condition
+    else:
+        db.execute(update(Narrative).filter_by(cue_id=cue.id).values(cue_id=twin))
+        db.delete(cue)
+
+
+def delete_cue(db: Session, study: Study, cue_id: int) -> None:
+    placing.lock(db, study)
+    cue = found(db, select(Cue).filter_by(study_id=study.id, id=cue_id))
+    if db.scalar(select(exists().where(Narrative.cue_id == cue.id))):
+        raise RecountError("Narratives answer this cue. Rename it, or move them to another.")
+    db.delete(cue)
+
+
+def move_narrative(db: Session, study: Study, narrative_id: int, to: Placement) -> None:
+    """File a narrative under another participant, sitting or cue. Its codings go with it."""
+    placing.lock(db, study)
+    narrative = found(db, select(Narrative).filter_by(study_id=study.id, id=narrative_id))
+    old = db.get_one(Interview, narrative.interview_id)
+    target = transcript.Narrative(to.participant, old.name, to.sitting, to.prompt, to.condition)
+    target.interviewer = old.interviewer
+    ((narrative.interview_id, cue_id),) = placing.place(db, study, [target])
+    if cue_id != narrative.cue_id:
+        narrative.cue_id = cue_id
+        scoring.queue(db, study, Narrative.id == narrative.id)
+    _drop_empty_interviews(db, [old.id])
+
+
+def delete_narratives(db: Session, study: Study, which: ColumnElement[bool]) -> None:
+    placing.lock(db, study)
+    doomed = select(Narrative.id).where(Narrative.study_id == study.id, which)
+    # Held from here on, so that no tag arrives between the check and the deletion.
+    db.execute(doomed.with_for_update())
+    db.execute(select(Coding.id).where(Coding.narrative_id.in_(doomed)).with_for_update())
+    tags = select(func.count()).select_from(Tag).join(Coding).where(Coding.narrative_id.in_(doomed))
+    if count := db.scalar(tags):
+        raise RecountError(
+            f"That would delete coders' work ({count} tagged). Discard those codings first."
+        )
+    gone = db.execute(
+        delete(Narrative)
+        .where(Narrative.id.in_(doomed))
+        .returning(Narrative.interview_id, Narrative.upload_id)
+    ).all()
+    _drop_empty_interviews(db, [row.interview_id for row in gone])
+    # The files that they came in still hold their words.
+    theirs = Upload.id.in_({row.upload_id for row in gone})
+    db.execute(delete(Upload).where(theirs, ~exists().where(Narrative.upload_id == Upload.id)))
+    db.execute(update(Upload).where(theirs).values(content=None))
+
+
+def _drop_empty_interviews(db: Session, ids: list[int]) -> None:
+    db.flush()
+    empty = ~exists().where(Narrative.interview_id == Interview.id)
+    db.execute(delete(Interview).where(Interview.id == func.any(ids), empty))

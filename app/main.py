@@ -1,0 +1,50 @@
+"""The web application."""
+
+import asyncio
+
+from fastapi import Depends, FastAPI
+from fastapi.middleware.gzip import GZipMiddleware
+from fastapi.responses import PlainTextResponse
+from fastapi.staticfiles import StaticFiles
+from sqlalchemy import Engine, select
+
+from app.accounts.routes import router as accounts
+from app.codebooks.routes import router as codebooks
+from app.coding.routes import router as coding
+from app.db import POOL_SIZE
+from app.exports.routes import router as exports
+from app.interviews.routes import router as interviews
+from app.paths import STATIC
+from app.results.routes import router as results
+from app.studies.routes import router as studies
+from app.uploads.routes import router as uploads
+from app.web import problems
+from app.web.access import Db
+from app.web.security import Guard, check_csrf
+
+ROUTERS = (accounts, studies, codebooks, interviews, uploads, coding, results, exports)
+
+
+def create_app(engine: Engine, public_url: str | None = None) -> FastAPI:
+    app = FastAPI(
+        title="Recount",
+        openapi_url=None,
+        dependencies=[Depends(check_csrf)],
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+    )
+    app.state.engine = engine
+    app.state.connections = asyncio.Semaphore(POOL_SIZE)
+    app.state.public_url = public_url
+    app.add_middleware(GZipMiddleware, compresslevel=1)
+    app.add_middleware(Guard)
+    problems.install(app)
+    app.mount("/static", StaticFiles(directory=STATIC))
+    for router in ROUTERS:
+        app.include_router(router)
+
+    @app.get("/healthz", response_class=PlainTextResponse)
+    def health(db: Db) -> str:
+        db.execute(select(1))
+        return "ok"
+
+    return app

@@ -1,0 +1,1 @@
+"""Human and predicted figures, side by side."""

@@ -1,0 +1,85 @@
+"""Counts by narrative and by participant. Coders are kept blind to these pages."""
+
+from collections import defaultdict
+
+from fastapi import APIRouter, Request, Response
+
+from app.codebooks import service as codebooks
+from app.coding import service as coding
+from app.coding import transcripts
+from app.coding.models import Purpose
+from app.fields import Id, Line
+from app.interviews import service as interviews
+from app.interviews.models import Interview
+from app.interviews.queries import heading, headings, matching
+from app.results import service
+from app.results.tables import Tables
+from app.scoring import service as scoring
+from app.web.access import Db, Researcher
+from app.web.pages import render
+from app.web.paging import PageNumber, paged
+
+router = APIRouter(prefix="/studies/{study_id}")
+
+
+@router.get("/narratives")
+def narratives_page(
+    request: Request, db: Db, member: Researcher, q: Line = "", page: PageNumber = 1
+) -> Response:
+    shown = paged(db, matching(headings(member.study), q), page)
+    return render(
+        request,
+        "results/narratives.html",
+        page=shown,
+        q=q,
+        results=service.results(db, member.study, shown.rows),
+        tables=Tables.of(db, member.study),
+        progress=scoring.progress(db, member.study),
+    )
+
+
+@router.get("/narratives/{narrative_id}")
+def narrative_page(
+    request: Request, db: Db, member: Researcher, narrative_id: Id, coding_id: Id = 0
+) -> Response:
+    study = member.study
+    (result,) = service.results(db, study, [heading(db, study, narrative_id)])
+    codes = codebooks.codes_of(db, study)
+    codings = coding.of_narrative(db, narrative_id)
+    shown = min(codings, key=lambda c: (c.id != coding_id, c.purpose is not Purpose.PRIMARY), default=None)
+    return render(
+        request,
+        "results/narrative.html",
+        result=result,
+        tables=Tables(codebooks.as_codebook(study, codes), study.model),
+        turns=transcripts.lay_out(db, narrative_id, codes, study.model_id),
+        data=transcripts.script_data(db, study, shown, codes, editable=False),
+        codes=codes,
+        codings=codings,
+        shown=shown,
+    )
+
+
+@router.get("/participants")
+def participants_page(
+    request: Request, db: Db, member: Researcher, q: Line = "", page: PageNumber = 1
+) -> Response:
+    shown = paged(db, service.participants(member.study, q), page)
+    theirs = headings(member.study).where(Interview.participant_id.in_([p.id for p in shown.rows]))
+    results = defaultdict(list)
+    for result in service.results(db, member.study, db.execute(theirs).all()):
+        results[result.narrative.participant_id].append(result)
+    tables = Tables.of(db, member.study)
+    return render(request, "results/participants.html", page=shown, q=q, results=results, tables=tables)
+
+
+@router.get("/participants/{participant_id}")
+def participant_page(request: Request, db: Db, member: Researcher, participant_id: Id) -> Response:
+    theirs = headings(member.study).where(Interview.participant_id == participant_id)
+    return render(
+        request,
+        "results/participant.html",
+        participant=interviews.participant(db, member.study, participant_id),
+        results=service.results(db, member.study, db.execute(theirs).all()),
+        tables=Tables.of(db, member.study),
+    )

@@ -1,0 +1,1 @@
+"""What a first run installs and starts: PostgreSQL and language pipelines."""

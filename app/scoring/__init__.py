@@ -1,0 +1,1 @@
+"""Segmenting and pre-scoring, which workers do."""

@@ -1,0 +1,55 @@
+"""Studies and their members."""
+
+from enum import StrEnum
+
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from app.accounts.models import User
+from app.core.codebook import BuiltIn, Unit
+from app.core.transcript import Language
+from app.db import Base, Created, Key, part_of, refers_to
+from app.scoring.models import Model
+
+
+class Rank(StrEnum):
+    """A member's role. Each may do all that those before it may."""
+
+    CODER = "coder"
+    RESEARCHER = "researcher"
+    OWNER = "owner"
+
+    def covers(self, other: "Rank") -> bool:
+        return list(Rank).index(self) >= list(Rank).index(other)
+
+    @property
+    def may_invite(self) -> list["Rank"]:
+        return {Rank.OWNER: list(Rank), Rank.RESEARCHER: [Rank.CODER]}.get(self, [])
+
+
+class Study(Base):
+    __tablename__ = "studies"
+
+    id: Mapped[Key]
+    name: Mapped[str]
+    language: Mapped[Language]
+    unit: Mapped[Unit]
+    starter: Mapped[BuiltIn | None]
+    """The built-in codebook that the study began from."""
+    model_id: Mapped[int | None] = refers_to("models")
+    """The one model version that all reported scores come from."""
+    shows_suggestions: Mapped[bool] = mapped_column(default=True)
+    is_demo: Mapped[bool] = mapped_column(default=False)
+    created_at: Mapped[Created]
+
+    model: Mapped[Model | None] = relationship()
+
+
+class Member(Base):
+    __tablename__ = "members"
+
+    study_id: Mapped[int] = part_of("studies", primary_key=True)
+    user_id: Mapped[int] = part_of("users", primary_key=True, index=True)
+    rank: Mapped[Rank]
+
+    study: Mapped[Study] = relationship(lazy="joined", innerjoin=True)
+    user: Mapped[User] = relationship()

@@ -1,0 +1,10 @@
+"""Every table, for the processes that need the whole schema but not the routes."""
+
+from importlib import import_module
+
+from app.db import Base
+
+for _package in ("accounts", "studies", "codebooks", "interviews", "uploads", "scoring", "coding"):
+    import_module(f"app.{_package}.models")
+
+metadata = Base.metadata

@@ -1,0 +1,156 @@
+"""Decide what some files would add to a study, and add it.
+
+A preview stores nothing: the browser keeps the files, and sends them again to import them.
+"""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from pydantic import TypeAdapter
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from app.accounts.models import User
+from app.core import transcript
+from app.core.formats.files import read_file
+from app.core.formats.reading import Corrections, Reading
+from app.core.totals import words_by_phase
+from app.db import copy_all, insert_all
+from app.interviews import placing
+from app.interviews.models import Narrative, Readiness, Turn
+from app.interviews.queries import Query, headings
+from app.scoring import service as scoring
+from app.studies.models import Study
+from app.uploads.models import Upload
+
+PASTED = "Pasted text.txt"
+UNMISTAKABLE_WORDS = 25
+"""Two people may both answer "I don't remember", but not give the same answer at this length."""
+
+_CORRECTIONS = TypeAdapter(Corrections)
+
+
+@dataclass
+class Incoming:
+    """A file on its way in."""
+
+    filename: str
+    content: bytes
+    corrections: Corrections
+    new: list[transcript.Narrative] = field(default_factory=list)
+    """Its narratives that the study does not have yet."""
+
+    @cached_property
+    def reading(self) -> Reading:
+        return read_file(self.filename, self.content, self.corrections)
+
+    @cached_property
+    def sha256(self) -> str:
+        return hashlib.sha256(self.content).hexdigest()
+
+
+def plan(db: Session, study: Study, files: Sequence[Incoming]) -> None:
+    """Read the files, and note in each which of its narratives are new."""
+    conditions = defaultdict(list)
+    for prompt, condition in placing.known_cues(db, study):
+        conditions[prompt].append(condition)
+    held = _Held(db, study)
+    for file in files:
+        for narrative in file.reading.narratives:
+            if narrative.cue and not narrative.condition and len(conditions[narrative.cue]) == 1:
+                narrative.condition = conditions[narrative.cue][0]
+        file.new = [n for n in file.reading.narratives if not held.has(n, file)]
+        # A corrected copy beside the original would double the participant's totals.
+        if clash := next(filter(held.clashes, file.new), None):
+            file.new = []
+            file.reading.problem = (
+                f"{file.filename} cannot be imported: {clash.title} is here already, with other "
+                "text. Give this one its own cue or sitting, or delete the earlier one."
+            )
+        for narrative in file.new:
+            held.add(narrative.key, narrative.digest, file.sha256, file.filename)
+
+
+class _Held:
+    """The narratives of a study, and of the files that come before this one."""
+
+    def __init__(self, db: Session, study: Study) -> None:
+        self._digests: dict[tuple[str, ...], set[str]] = defaultdict(set)
+        self._filenames: dict[tuple[str, str], set[str]] = defaultdict(set)
+        query = headings(study).join(Upload, Upload.id == Narrative.upload_id)
+        for row in db.execute(query.add_columns(Narrative.digest, Upload.sha256, Upload.filename)):
+            key = (row.participant, row.interview, row.sitting, row.cue, row.condition)
+            self.add(key, row.digest, row.sha256, row.filename)
+
+    def add(self, key: tuple[str, ...], digest: str, sha256: str, filename: str) -> None:
+        self._digests[key].add(digest)
+        self._filenames[sha256, digest].add(filename)
+
+    def has(self, narrative: transcript.Narrative, file: Incoming) -> bool:
+        """Recognise a narrative by its place and text, or, as places get renamed, by its file."""
+        digest = narrative.digest
+        names = self._filenames[file.sha256, digest]
+        return (
+            digest in self._digests[narrative.key]
+            or (file.filename in names and file.filename != PASTED)
+            or (bool(names) and narrative.words >= UNMISTAKABLE_WORDS)
+        )
+
+    def clashes(self, narrative: transcript.Narrative) -> bool:
+        return bool(self._digests[narrative.key])
+
+
+def store(db: Session, study: Study, uploader: User | None, files: Sequence[Incoming]) -> int:
+    """Import what is new in the good files, queue it for scoring, and count the narratives."""
+    placing.lock(db, study)
+    plan(db, study, files)
+    files = [file for file in files if file.new]
+    uploads = [
+        {
+            "study_id": study.id,
+            "uploader_id": uploader.id if uploader else None,
+            "filename": file.filename,
+            "sha256": file.sha256,
+            "content": file.content,
+            "corrections": _CORRECTIONS.dump_python(file.corrections, mode="json"),
+        }
+        for file in files
+    ]
+    upload_ids = insert_all(db, Upload, uploads)
+    new = [(key, n) for key, file in zip(upload_ids, files, strict=True) for n in file.new]
+    places = placing.place(db, study, [narrative for _, narrative in new])
+    rows = [
+        {
+            "study_id": study.id,
+            "interview_id": interview_id,
+            "cue_id": cue_id,
+            "upload_id": upload_id,
+            "digest": narrative.digest,
+            "words": words_by_phase(narrative),
+        }
+        for (upload_id, narrative), (interview_id, cue_id) in zip(new, places, strict=True)
+    ]
+    turns = (
+        (key, position, turn.speaker, turn.role, turn.phase, turn.start_seconds, turn.text, 1)
+        for key, (_, narrative) in zip(insert_all(db, Narrative, rows), new, strict=True)
+        for position, turn in enumerate(narrative.turns)
+    )
+    copy_all(db, Turn, "narrative_id position speaker role phase start_seconds text revision", turns)
+    scoring.queue(db, study, Narrative.upload_id.in_(upload_ids))
+    return len(new)
+
+
+def with_progress(study: Study) -> Query:
+    """Select a study's uploads, newest first, each with how far its narratives have got."""
+    counts = (func.count().filter(Narrative.readiness == state).label(state) for state in Readiness)
+    return (
+        select(Upload, func.count().label("narratives"), *counts)
+        .add_columns(func.count().filter(Narrative.problem != "").label("unscored"))
+        .join(Narrative)
+        .where(Upload.study_id == study.id)
+        .group_by(Upload.id)
+        .order_by(Upload.id.desc())
+    )

@@ -1,0 +1,1 @@
+"""What every page shares: templates, sign-in, CSRF and headers."""

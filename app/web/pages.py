@@ -1,0 +1,96 @@
+"""Render templates, and redirect after a change."""
+
+from datetime import timedelta
+from typing import Any
+from urllib.parse import quote, unquote, urljoin
+
+from fastapi import Request, Response
+from fastapi.responses import HTMLResponse, RedirectResponse
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from sqlalchemy.orm import Session
+
+from app.accounts.service import SHORTEST_PASSWORD, new_token
+from app.core.totals import words_in
+from app.paths import TEMPLATES
+from app.web.security import CSRF_COOKIE
+
+_MESSAGE_COOKIE = "recount_message"
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _figure(value: float | None, digits: int = 1) -> str:
+    return "–" if value is None else str(value) if isinstance(value, int) else f"{value:.{digits}f}"
+
+
+_templates = Environment(
+    loader=FileSystemLoader(TEMPLATES),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_templates.filters |= {
+    "plural": plural,
+    "figure": _figure,
+    "words": words_in,
+    "spaced": lambda name: str(name).replace("_", " "),
+}
+_templates.globals["SHORTEST_PASSWORD"] = SHORTEST_PASSWORD
+
+
+def is_scripted(request: Request) -> bool:
+    """Tell whether one of our scripts asks, and will put the answer into its page."""
+    return "HX-Request" in request.headers or "X-CSRF-Token" in request.headers
+
+
+def render(request: Request, template: str, status: int = 200, **context: Any) -> Response:
+    member = getattr(request.state, "member", None)
+    csrf = request.cookies.get(CSRF_COOKIE) or new_token()
+    message = "" if is_scripted(request) else unquote(request.cookies.get(_MESSAGE_COOKIE, ""))
+    shared = {
+        "request": request,
+        "csrf": csrf,
+        "message": message,
+        "user": getattr(request.state, "user", None),
+        "member": member,
+        "study": member.study if member else None,
+        "home": f"/studies/{member.study_id}" if member else "",
+    }
+    response = HTMLResponse(_templates.get_template(template).render(shared | context), status)
+    if csrf != request.cookies.get(CSRF_COOKIE):
+        set_cookie(request, response, CSRF_COOKIE, csrf, timedelta(days=365))
+    if message:
+        response.delete_cookie(_MESSAGE_COOKIE)
+    return response
+
+
+def redirect(request: Request, path: str, message: str = "") -> Response:
+    response: Response = RedirectResponse(path, 303)
+    if "HX-Request" in request.headers:
+        response = Response(status_code=204, headers={"HX-Redirect": path})
+    if message:
+        set_cookie(request, response, _MESSAGE_COOKIE, quote(message), timedelta(minutes=1))
+    return response
+
+
+def saved(request: Request, db: Session, page: str, message: str = "") -> Response:
+    """Commit a change, and go on to one of the study's pages."""
+    db.commit()
+    return redirect(request, urljoin(f"/studies/{request.state.member.study_id}/", page), message)
+
+
+def show_link(request: Request, path: str, purpose: str) -> Response:
+    link = _address(request) + path
+    return render(request, "accounts/new_link.html", link=link, purpose=purpose)
+
+
+def set_cookie(request: Request, response: Response, name: str, value: str, life: timedelta) -> None:
+    secure = _address(request).startswith("https:")
+    response.set_cookie(name, value, int(life.total_seconds()), httponly=True, secure=secure)
+
+
+def _address(request: Request) -> str:
+    return str(request.app.state.public_url or request.base_url).rstrip("/")
