@@ -10,7 +10,17 @@ from typing import Annotated, Any, ClassVar, TypeVar
 import psycopg
 from psycopg import sql
 from sqlalchemy import (
-    DateTime, Engine, Enum, ForeignKey, MetaData, Select, Text, create_engine, func, insert, select,
+    DateTime,
+    Engine,
+    Enum,
+    ForeignKey,
+    MetaData,
+    Select,
+    Text,
+    create_engine,
+    func,
+    insert,
+    select,
 )
 from sqlalchemy.dialects.postgresql import JSONB
 from sqlalchemy.exc import OperationalError
@@ -116,7 +126,8 @@ def copy_all(db: Session, table: Any, columns: str, rows: Iterable[Sequence[Any]
     """Insert rows whose ids are not needed, with COPY, which is several times as fast."""
     connection: Any = db.connection().connection.driver_connection
     statement = sql.SQL("COPY {} ({}) FROM STDIN").format(
-        sql.Identifier(table.__tablename__), sql.SQL(", ").join(map(sql.Identifier, columns.split()))
+        sql.Identifier(table.__tablename__),
+        sql.SQL(", ").join(map(sql.Identifier, columns.split())),
     )
     with connection.cursor() as cursor, cursor.copy(statement) as copy:
         for row in rows:

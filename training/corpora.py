@@ -18,8 +18,6 @@ class Memory:
     """A narrative with the details of each clause, as `(start, end, codes)`."""
 
     participant: str
-    source: str
-    condition: str
     cue: str
     text: str
     clauses: list[tuple[int, int, list[str]]]
@@ -46,8 +44,8 @@ def memories(data: Path, language: str = "en") -> dict[Part, list[Memory]]:
         for row in map(json.loads, lines):
             if row["language"] == language:
                 clauses = [(c["start"], c["end"], c["details"]) for c in row["clauses"]]
-                about = (row[key] for key in ("participant", "source", "condition", "cue", "text"))
-                parts[part_of(row["participant"])].append(Memory(*about, clauses=clauses))
+                memory = Memory(row["participant"], row["cue"], row["text"], clauses)
+                parts[part_of(row["participant"])].append(memory)
     return parts
 
 

@@ -25,7 +25,22 @@ def train(memories: Sequence[Memory], tokenizer: Tokenizer, epochs: int = 4) -> 
     network = Network(len(CODES), bias=-4.4)  # The corpus's mean rate a piece and code.
     losses = [partial(_loss, network, tokenizer, memory) for memory in memories]
     fit(network, losses, epochs=epochs, batch=2, rate=1.5e-4)
+    level(network, tokenizer, memories)
     return network
+
+
+@torch.no_grad()
+def level(network: Network, tokenizer: Tokenizer, memories: Sequence[Memory]) -> None:
+    """Make each code's predictions sum to its labels: without dropout, they run a few % high."""
+    predicted, labelled = torch.zeros(len(CODES)), torch.zeros(len(CODES))
+    for memory in memories:
+        tokens = tokenize(tokenizer, [(memory.text, OWN)])
+        if len(tokens.ids) <= WINDOW:
+            outputs = network.read(cue_ids(tokenizer, memory.cue), tokens.ids, tokens.types)
+            predicted += torch.nn.functional.softplus(outputs).sum(0)
+            found = [code for *_, details in memory.clauses for code in details]
+            labelled += torch.tensor([found.count(code) for code in CODES])
+    network.head.bias += (labelled / predicted).log()  # Small rates are all but exponential.
 
 
 def _loss(network: Network, tokenizer: Tokenizer, memory: Memory, random: Random) -> torch.Tensor:
@@ -43,7 +58,7 @@ def _loss(network: Network, tokenizer: Tokenizer, memory: Memory, random: Random
     for start, end, details in memory.clauses:
         clause: list[int] = []
         for piece in tokens.ids[tokens.within(0, start, end)].tolist():
-            if random.random() < filler_rate and tokenizer.id_to_token(piece).isalpha():
+            if random.random() < filler_rate and str(tokenizer.id_to_token(piece)).isalpha():
                 clause += random.choice(fillers)
             clause.append(piece)
         clause = [piece for piece in clause if piece not in dropped]

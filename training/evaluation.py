@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from itertools import combinations
 from math import ceil, sqrt
-from typing import Any
+from typing import Any, SupportsFloat
 
 import numpy as np
 from scipy.optimize import minimize
@@ -126,5 +126,5 @@ def _direction(code: str) -> str:
     return {"+": "change", "-": "sustain"}.get(code[-1], code)
 
 
-def _rounded(**figures: float) -> dict[str, float]:
+def _rounded(**figures: SupportsFloat) -> dict[str, float]:
     return {name: round(float(figure), 3) for name, figure in figures.items()}

@@ -70,7 +70,9 @@ def find(db: Session, token: str) -> Link:
         .with_for_update()
     )
     # Whoever made a reset link may have kept it until its account gained more access.
-    if link is None or (link.creator and link.user and not members.may_reset(db, link.creator, link.user)):
+    if link is None or (
+        link.creator and link.user and not members.may_reset(db, link.creator, link.user)
+    ):
         raise NotFoundError("This link has been used or has expired. Ask for a new one.")
     return link
 

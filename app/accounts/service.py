@@ -37,7 +37,7 @@ def everyone(db: Session) -> list[User]:
 
 def create_user(db: Session, username: str, password: str | None, *, admin: bool = False) -> User:
     hashed = None if password is None else _hash(password)
-    user = db.scalar(
+    user: User | None = db.scalar(
         insert(User)
         .values(username=username, password_hash=hashed, is_admin=admin)
         .on_conflict_do_nothing()

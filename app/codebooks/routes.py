@@ -53,7 +53,9 @@ def code_page(request: Request, db: Db, member: Researcher, code_id: Id) -> Resp
     codes = service.codes_of(db, member.study)
     code = service.pick(codes, code_id)
     used = service.uses(db, [code]).get(code.id, 0)
-    return render(request, "codebooks/code.html", codes=codes, code=code, colours=COLOURS, used=used)
+    return render(
+        request, "codebooks/code.html", codes=codes, code=code, colours=COLOURS, used=used
+    )
 
 
 @router.post("/{code_id}")

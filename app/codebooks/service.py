@@ -29,7 +29,11 @@ def codes_of(db: Session, study: Study, *, lock: bool = False) -> list[Code]:
     place = {c.id: (first.get(c.group, 0), c.position) for c in codes}
     return sorted(
         codes,
-        key=lambda c: (c.speaker is Role.INTERVIEWER, place[c.parent_id or c.id], bool(c.parent_id)),
+        key=lambda c: (
+            c.speaker is Role.INTERVIEWER,
+            place[c.parent_id or c.id],
+            bool(c.parent_id),
+        ),
     )
 
 
@@ -52,7 +56,7 @@ def codebook_of(db: Session, study: Study) -> codebook.Codebook:
 def copy_into(db: Session, study: Study, source: codebook.Codebook) -> None:
     ids: dict[str, int] = {}
     for position, plain in enumerate(source.codes):
-        fields = asdict(plain) | {"starter_codes": list(plain.starter_codes)}
+        fields = asdict(plain)
         parent_id = ids.get(fields.pop("parent"))
         code = Code(**fields, study_id=study.id, position=position, parent_id=parent_id)
         db.add(code)
@@ -63,7 +67,7 @@ def copy_into(db: Session, study: Study, source: codebook.Codebook) -> None:
 def uses(db: Session, codes: Sequence[Code]) -> dict[int, int]:
     """Count each code's tags."""
     query = select(Tag.code_id, func.count()).where(Tag.code_id.in_([code.id for code in codes]))
-    return {code_id: count for code_id, count in db.execute(query.group_by(Tag.code_id))}
+    return dict(db.execute(query.group_by(Tag.code_id)).all())
 
 
 def pick(codes: Sequence[Code], code_id: int) -> Code:
@@ -87,12 +91,12 @@ def save(db: Session, study: Study, code_id: int | None, form: CodeForm) -> None
         if parent.parent_id or parent is code or len(family) > 1:
             raise RecountError("Subtypes go one level deep: a subtype cannot have subtypes.")
         speaker, group = parent.speaker, parent.group
-    if code_id and speaker is not code.speaker:
-        if uses(db, family) or any(member.starter_codes for member in family):
-            raise RecountError(
-                f"{code.name} is tagged or predicted on the {code.speaker}'s words, so its "
-                "speaker cannot change. Add a new code instead."
-            )
+    changes_sides = code_id and speaker is not code.speaker
+    if changes_sides and (uses(db, family) or any(member.starter_codes for member in family)):
+        raise RecountError(
+            f"{code.name} is tagged or predicted on the {code.speaker}'s words, so its "
+            "speaker cannot change. Add a new code instead."
+        )
 
     for name, value in form.model_dump().items():
         setattr(code, name, value)

@@ -20,10 +20,12 @@ UNDO_DEPTH = 100
 def apply(db: Session, study_id: int, coding: Coding, edits: Sequence[EditData]) -> None:
     """Apply edits in order to a coding that the caller holds. One that was applied is skipped."""
     for edit in edits:
-        if edit.revision <= coding.revision and db.get(Edit, (coding.id, edit.id)):
+        if edit.revision <= coding.revision and db.get(Edit, (coding.id, edit.id)) is not None:
             continue
         if edit.revision != coding.revision + 1:
-            raise ConflictError("This coding was changed in another tab. Reload to see it as it is.")
+            raise ConflictError(
+                "This coding was changed in another tab. Reload to see it as it is."
+            )
         if coding.status is Status.DONE:
             raise ConflictError("This coding is marked done. Reload, and reopen it to go on.")
         removed = _remove(db, coding, edit.removed) if edit.removed else []
@@ -98,7 +100,7 @@ def undoable(db: Session, study_id: int, coding: Coding) -> list[dict[str, Any]]
     edits = list(db.scalars(latest.limit(UNDO_DEPTH)))
     undone = {edit.undoes for edit in edits}
     retired = select(Code.id, Code.successor_id).filter_by(study_id=study_id, retired=True)
-    successors = {code_id: successor for code_id, successor in db.execute(retired)}
+    successors = dict(db.execute(retired).all())
 
     def current(marks: list[dict[str, Any]]) -> list[dict[str, Any]]:
         return [m | {"code_id": successors.get(m["code_id"], m["code_id"])} for m in marks]

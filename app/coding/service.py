@@ -38,7 +38,9 @@ def in_study(study_id: int) -> Select[Coding]:
 
 def own(db: Session, member: Member, coding_id: int) -> Coding:
     """Find one of the member's own codings, and hold it until the transaction ends."""
-    query = in_study(member.study_id).where(Coding.id == coding_id, Coding.coder_id == member.user_id)
+    query = in_study(member.study_id).where(
+        Coding.id == coding_id, Coding.coder_id == member.user_id
+    )
     return found(db, query.with_for_update(of=Coding, key_share=True))
 
 
@@ -98,7 +100,9 @@ def reopen(coding: Coding) -> None:
 
 def make_primary(db: Session, study: Study, coding_id: int) -> Coding:
     """Let another coding be the one that counts, as when the first coder has left."""
-    coding = found(db, in_study(study.id).where(Coding.id == coding_id).with_for_update(key_share=True))
+    coding = found(
+        db, in_study(study.id).where(Coding.id == coding_id).with_for_update(key_share=True)
+    )
     primary = update(Coding).filter_by(narrative_id=coding.narrative_id, purpose=Purpose.PRIMARY)
     db.execute(primary.values(purpose=Purpose.RELIABILITY))
     coding.purpose = Purpose.PRIMARY

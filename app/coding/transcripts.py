@@ -72,7 +72,7 @@ def script_data(
     db: Session, study: Study, coding: Coding | None, codes: Sequence[Code], *, editable: bool
 ) -> dict[str, Any]:
     """Give what the page's script needs to paint a coding, and to edit it."""
-    shown = ("id", "label", "key", "colour", "speaker", "definition", "example")
+    shown = ("id", "label", "key", "colour", "speaker")
     marks = edits.marks_of(db, coding) if coding else []
     return {
         "codes": [{name: getattr(code, name) for name in shown} for code in codes],

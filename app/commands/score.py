@@ -55,7 +55,9 @@ def score_table(
         try:
             return Scored(narrative, model.predict(narrative, segments))
         except RecountError as error:
-            raise RecountError(f"{path.name} cannot be scored: in {narrative.title}, {error}.") from error
+            raise RecountError(
+                f"{path.name} cannot be scored: in {narrative.title}, {error}."
+            ) from error
 
     pool = ThreadPoolExecutor(threads or min(8, os.cpu_count() or 1))
     try:

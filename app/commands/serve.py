@@ -6,7 +6,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager
 
 import uvicorn
 from sqlalchemy.orm import Session
@@ -42,7 +42,9 @@ def serve(host: str, port: int, *, demo: bool, with_worker: bool) -> None:
         address = (settings.public_url or f"http://{shown}:{listener.getsockname()[1]}").rstrip("/")
         print(f"Recount is at {address}  (Ctrl-C stops it)", file=sys.stderr)
         if first_account:
-            print(f"Create the first account here, once:\n{address}{first_account}", file=sys.stderr)
+            print(
+                f"Create the first account here, once:\n{address}{first_account}", file=sys.stderr
+            )
         uvicorn.Server(config).run([listener])
 
 
@@ -52,7 +54,9 @@ def _listen(host: str, port: int) -> socket.socket:
         return socket.create_server((host, port), family=family)
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "unknown address"
-        raise RecountError(f"Cannot listen on {host}:{port} ({cause}). Try --host or --port.") from error
+        raise RecountError(
+            f"Cannot listen on {host}:{port} ({cause}). Try --host or --port."
+        ) from error
 
 
 @contextmanager
@@ -89,4 +93,7 @@ def print_reset_link(username: str) -> None:
         user = accounts.named(db, username)
         if user is None:
             raise RecountError(f"There is no account “{username}”.")
-        print((settings.public_url or "http://127.0.0.1:8000").rstrip("/") + links.reset(db, user, None))
+        print(
+            (settings.public_url or "http://127.0.0.1:8000").rstrip("/")
+            + links.reset(db, user, None)
+        )

@@ -18,7 +18,9 @@ TURN_COLUMNS = (
 TAG_COLUMNS = ("interview", "cue", "turn", "start", "end", "text", "code", "coder", "participant")
 
 
-def read_narratives(paths: Sequence[Path], corrections: Corrections) -> list[tuple[Path, Narrative]]:
+def read_narratives(
+    paths: Sequence[Path], corrections: Corrections
+) -> list[tuple[Path, Narrative]]:
     """Read every file, or refuse with a sentence for each one that is bad."""
     found, problems, notes = [], [], []
     seen: dict[tuple[str, ...], Path] = {}
@@ -52,7 +54,7 @@ def turn_rows(narratives: Iterable[Narrative]) -> Iterator[Row]:
 def tag_rows(narratives: Iterable[Narrative]) -> Iterator[Row]:
     for narrative in narratives:
         for number, turn in enumerate(narrative.turns, 1):
-            span = {"turn": number, "start": 0, "end": len(turn.text), "text": turn.text}
+            span: Row = {"turn": number, "start": 0, "end": len(turn.text), "text": turn.text}
             for code, coder in turn.codes:
                 yield {**vars(narrative), **span, "code": code, "coder": coder}
 

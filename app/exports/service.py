@@ -73,7 +73,9 @@ def _tags(db: Session, study: Study) -> Iterator[Row]:
             for row in db.execute(
                 select(Turn.id, (Turn.position + 1).label("turn"), Turn.speaker, Turn.role)
                 .add_columns(Turn.phase, Turn.text)
-                .where(Turn.narrative_id.in_({coding["narrative_id"] for coding in codings.values()}))
+                .where(
+                    Turn.narrative_id.in_({coding["narrative_id"] for coding in codings.values()})
+                )
             )
         }
         for coding_id, turn_id, start, end, code_id, origin in db.execute(

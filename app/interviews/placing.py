@@ -20,14 +20,18 @@ def place(
     db: Session, study: Study, narratives: Sequence[transcript.Narrative]
 ) -> list[tuple[int, int | None]]:
     """Give each narrative's interview id and cue id."""
-    interviews = _interviews(db, participant_ids(db, study, [n.participant for n in narratives]), narratives)
+    interviews = _interviews(
+        db, participant_ids(db, study, [n.participant for n in narratives]), narratives
+    )
     cues = cue_ids(db, study, [(n.cue, n.condition) for n in narratives])
-    return [(i, cues.get((n.cue, n.condition))) for i, n in zip(interviews, narratives, strict=True)]
+    return [
+        (i, cues.get((n.cue, n.condition))) for i, n in zip(interviews, narratives, strict=True)
+    ]
 
 
 def participant_ids(db: Session, study: Study, pseudonyms: Sequence[str]) -> dict[str, int]:
     query = select(Participant.pseudonym, Participant.id).filter_by(study_id=study.id)
-    known = {pseudonym: key for pseudonym, key in db.execute(query)}
+    known = dict(db.execute(query).all())
     new = [pseudonym for pseudonym in dict.fromkeys(pseudonyms) if pseudonym not in known]
     rows = [{"study_id": study.id, "pseudonym": pseudonym} for pseudonym in new]
     known.update(zip(new, insert_all(db, Participant, rows), strict=True))
@@ -39,7 +43,9 @@ def known_cues(db: Session, study: Study) -> dict[tuple[str, str], int]:
     return {(prompt, condition): key for prompt, condition, key in db.execute(query)}
 
 
-def cue_ids(db: Session, study: Study, cues: Sequence[tuple[str, str]]) -> dict[tuple[str, str], int]:
+def cue_ids(
+    db: Session, study: Study, cues: Sequence[tuple[str, str]]
+) -> dict[tuple[str, str], int]:
     known = known_cues(db, study)
     new = [cue for cue in dict.fromkeys(cues) if any(cue) and cue not in known]
     rows = [{"study_id": study.id, "prompt": p, "condition": c} for p, c in new]
@@ -51,9 +57,15 @@ def _interviews(
 ) -> list[int]:
     query = select(Interview.participant_id, Interview.name, Interview.sitting, Interview.id)
     mine = Interview.participant_id == func.any(list(participants.values()))
-    known = {(owner, name, sitting): key for owner, name, sitting, key in db.execute(query.where(mine))}
+    known = {
+        (owner, name, sitting): key for owner, name, sitting, key in db.execute(query.where(mine))
+    }
     keys = [
-        (participants[n.participant], "" if n.interview == n.usual_interview else n.interview, n.sitting)
+        (
+            participants[n.participant],
+            "" if n.interview == n.usual_interview else n.interview,
+            n.sitting,
+        )
         for n in narratives
     ]
     new = {key: n.interviewer for key, n in zip(keys, narratives, strict=True) if key not in known}

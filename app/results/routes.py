@@ -46,7 +46,9 @@ def narrative_page(
     (result,) = service.results(db, study, [heading(db, study, narrative_id)])
     codes = codebooks.codes_of(db, study)
     codings = coding.of_narrative(db, narrative_id)
-    shown = min(codings, key=lambda c: (c.id != coding_id, c.purpose is not Purpose.PRIMARY), default=None)
+    shown = min(
+        codings, key=lambda c: (c.id != coding_id, c.purpose is not Purpose.PRIMARY), default=None
+    )
     return render(
         request,
         "results/narrative.html",
@@ -70,7 +72,9 @@ def participants_page(
     for result in service.results(db, member.study, db.execute(theirs).all()):
         results[result.narrative.participant_id].append(result)
     tables = Tables.of(db, member.study)
-    return render(request, "results/participants.html", page=shown, q=q, results=results, tables=tables)
+    return render(
+        request, "results/participants.html", page=shown, q=q, results=results, tables=tables
+    )
 
 
 @router.get("/participants/{participant_id}")

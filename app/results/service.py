@@ -42,11 +42,16 @@ def results(db: Session, study: Study, narratives: Sequence[Heading]) -> list[Re
     """Give the results of some rows of `headings`, in a fixed number of queries."""
     ids = func.any([narrative.id for narrative in narratives])
     scores = select(Score.narrative_id, Score.expected).filter_by(model_id=study.model_id)
-    expected = {key: counts for key, counts in db.execute(scores.where(Score.narrative_id == ids))}
+    expected = dict(db.execute(scores.where(Score.narrative_id == ids)).all())
     begun = set(db.scalars(select(Coding.narrative_id).where(Coding.narrative_id == ids)))
     finals = _finals(db, narratives)
     return [
-        Result(n, Tally(n.words, expected[n.id]) if n.id in expected else None, finals.get(n.id), n.id in begun)
+        Result(
+            n,
+            Tally(n.words, expected[n.id]) if n.id in expected else None,
+            finals.get(n.id),
+            n.id in begun,
+        )
         for n in narratives
     ]
 

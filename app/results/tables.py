@@ -70,7 +70,10 @@ class Tables:
             **_prefixed("human", self._pooled(self._human, tallies, len(told))),
             **self._of_model(
                 predicted,
-                {"narratives": len(predicted), **self._pooled(self._predicted, predicted, len(told))},
+                {
+                    "narratives": len(predicted),
+                    **self._pooled(self._predicted, predicted, len(told)),
+                },
             ),
         }
 
@@ -86,7 +89,9 @@ class Tables:
         figures = self._figures(measures, tallies)
         if len(tallies) < expected:
             rates = ("_ratio", "_per_100_words")
-            figures = {name: value if name.endswith(rates) else None for name, value in figures.items()}
+            figures = {
+                name: value if name.endswith(rates) else None for name, value in figures.items()
+            }
         return figures | measures.means(tallies)
 
     def _of_model(self, predicted: Sequence[Tally], figures: Figures) -> Cells:

@@ -37,7 +37,9 @@ def load(language: Language, name: str | None = None) -> "Pipeline":
 
     name = name or locate(language)
     try:
-        pipeline = spacy.load(name, exclude=["ner", "lemmatizer"]) if name else spacy.blank(language)
+        pipeline = (
+            spacy.load(name, exclude=["ner", "lemmatizer"]) if name else spacy.blank(language)
+        )
     except (OSError, ValueError) as error:
         raise RecountError(f"“{name}” is no installed spaCy pipeline or folder of one.") from error
     if pipeline.lang != language:

@@ -46,7 +46,9 @@ def set_rank(db: Session, study: Study, user_id: int, rank: Rank | None) -> None
         db.delete(member)
     else:
         member.rank = rank
-    if not db.scalar(select(exists().where(Member.study_id == study.id, Member.rank == Rank.OWNER))):
+    if not db.scalar(
+        select(exists().where(Member.study_id == study.id, Member.rank == Rank.OWNER))
+    ):
         raise RecountError("A study needs an owner. Make someone else one first.")
     # An invitation that they kept would give them their old role back.
     db.execute(delete(Link).where(Link.study_id == study.id, Link.creator_id == user_id))

@@ -12,7 +12,7 @@ from app.interviews.models import Narrative, Readiness
 from app.scoring import service as scoring
 from app.studies.models import Study
 from app.uploads import service
-from app.uploads.forms import Files
+from app.uploads.forms import ABOUT, Files
 from app.web.access import Db, Researcher
 from app.web.pages import plural, render, saved
 from app.web.paging import PageNumber, paged
@@ -23,6 +23,14 @@ router = APIRouter(prefix="/studies/{study_id}/uploads")
 def _history(db: Session, study: Study, page: int) -> dict[str, Any]:
     uploads = paged(db, service.with_progress(study), page)
     return {"page": uploads, "progress": scoring.progress(db, study)}
+
+
+def _preview(
+    request: Request, db: Session, study: Study, files: Files, imported: str = ""
+) -> Response:
+    service.plan(db, study, list(files.values()))
+    fixed: dict[str, Any] = {"about": ABOUT, "pasted": service.PASTED}
+    return render(request, "uploads/preview.html", files=files, imported=imported, **fixed)
 
 
 @router.get("")
@@ -38,8 +46,7 @@ def history(request: Request, db: Db, member: Researcher, page: PageNumber = 1) 
 
 @router.post("/preview")
 def preview(request: Request, db: Db, member: Researcher, files: Files) -> Response:
-    service.plan(db, member.study, list(files.values()))
-    return render(request, "uploads/preview.html", files=files)
+    return _preview(request, db, member.study, files)
 
 
 @router.post("")
@@ -50,8 +57,7 @@ def import_files(request: Request, db: Db, member: Researcher, files: Files) -> 
         return saved(request, db, "uploads", message)
     # The bad files stay on the page, where they can be corrected and imported in turn.
     db.commit()
-    left = {prefix: file for prefix, file in files.items() if file.reading.problem}
-    response = render(request, "uploads/preview.html", files=left, imported=message, done=files)
+    response = _preview(request, db, member.study, files, message)
     response.headers["HX-Trigger"] = "imported"
     return response
 

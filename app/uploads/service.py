@@ -138,7 +138,9 @@ def store(db: Session, study: Study, uploader: User | None, files: Sequence[Inco
         for key, (_, narrative) in zip(insert_all(db, Narrative, rows), new, strict=True)
         for position, turn in enumerate(narrative.turns)
     )
-    copy_all(db, Turn, "narrative_id position speaker role phase start_seconds text revision", turns)
+    copy_all(
+        db, Turn, "narrative_id position speaker role phase start_seconds text revision", turns
+    )
     scoring.queue(db, study, Narrative.upload_id.in_(upload_ids))
     return len(new)
 

@@ -87,7 +87,9 @@ def show_link(request: Request, path: str, purpose: str) -> Response:
     return render(request, "accounts/new_link.html", link=link, purpose=purpose)
 
 
-def set_cookie(request: Request, response: Response, name: str, value: str, life: timedelta) -> None:
+def set_cookie(
+    request: Request, response: Response, name: str, value: str, life: timedelta
+) -> None:
     secure = _address(request).startswith("https:")
     response.set_cookie(name, value, int(life.total_seconds()), httponly=True, secure=secure)
 

@@ -25,4 +25,6 @@ def paged(db: Session, query: Select[*tuple[Any, ...]], number: int) -> Page:
     total = db.scalar(select(func.count()).select_from(query.order_by(None).subquery())) or 0
     last = max(1, ceil(total / SIZE))
     number = min(number, last)
-    return Page(db.execute(query.limit(SIZE).offset((number - 1) * SIZE)).all(), number, last, total)
+    return Page(
+        db.execute(query.limit(SIZE).offset((number - 1) * SIZE)).all(), number, last, total
+    )

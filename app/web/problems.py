@@ -13,7 +13,7 @@ from app.web.security import MAX_UPLOAD_BYTES
 
 _HTTP = {
     404: str(NotFoundError()),
-    413: f"That is too much to send at once. Upload up to {MAX_UPLOAD_BYTES // 10**6} MB at a time.",
+    413: f"That is too much at once. Upload up to {MAX_UPLOAD_BYTES // 10**6} MB at a time.",
 }
 
 

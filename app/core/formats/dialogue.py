@@ -17,8 +17,12 @@ _RUN_IN = re.compile(
     rf"{'|'.join(map(str.upper, ROLE_TITLES))}|I|P)(?: ?\d{{1,3}})?: )"
 )
 # Otter and Teams put the name and the time on lines of their own, with no colon.
-_NAME_THEN_TIME = re.compile(rf"(?m)^(?P<name>[^\W\d_][\w .'’-]{{0,38}}\w)(?:  +|\t)(?P<time>{_TIME}) *$")
-_TIMES_THEN_NAME = re.compile(r"(?m)^(?P<time>\d[\d:.]{2,15}) --> [\d:.]+\n(?P<name>[^\W\d_][\w .'’-]{0,39})$(?=\n.)")
+_NAME_THEN_TIME = re.compile(
+    rf"(?m)^(?P<name>[^\W\d_][\w .'’-]{{0,38}}\w)(?:  +|\t)(?P<time>{_TIME}) *$"
+)
+_TIMES_THEN_NAME = re.compile(
+    r"(?m)^(?P<time>\d[\d:.]{2,15}) --> [\d:.]+\n(?P<name>[^\W\d_][\w .'’-]{0,39})$(?=\n.)"
+)
 _HEADERS = {
     "participantid": "participant", "subjectid": "participant", "id": "participant",
     "sitting": "sitting", "session": "sitting", "wave": "sitting", "visit": "sitting",
@@ -105,14 +109,14 @@ def read_document(
     """Read a document. A `Cue:` line opens a narrative, and `about` fills what no line gives."""
     sections = list(_sections(lines_of(text), about))
     labels = speaker_labels((line for _, lines in sections for line in lines), not_speakers)
-    narratives = []
+    narratives: list[Narrative] = []
     for fields, lines in sections:
         turns = read_turns(lines, labels)
         opening = not narratives and (labels or (len(sections) > 1 and "cue" not in fields))
         if opening and turns and _is_title(turns[0]):
             notes.append(f"Left out as a title: “{one_line(turns.pop(0).text)}”.")
         if turns:
-            narratives.append(Narrative(**fields, turns=turns))  # type: ignore[arg-type]
+            narratives.append(Narrative(**fields, turns=turns))
     return narratives
 
 

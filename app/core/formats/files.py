@@ -99,7 +99,9 @@ def _sheet(data: bytes, corrections: Corrections, reading: Reading) -> list[list
         raise RecountError("it is empty")
     if corrections.sheet and corrections.sheet not in sheets:
         raise RecountError(f"it has no sheet “{corrections.sheet}”")
-    with_text = [name for name, rows in sheets.items() if "text" in recognise(rows[find_heading(rows)[0]])]
+    with_text = [
+        name for name, rows in sheets.items() if "text" in recognise(rows[find_heading(rows)[0]])
+    ]
     if len(with_text) > 1 and not corrections.sheet:
         raise RecountError(f"several sheets hold text ({', '.join(with_text)}), so choose one")
     reading.sheet = corrections.sheet or (with_text or reading.sheets)[0]

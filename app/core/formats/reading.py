@@ -34,6 +34,10 @@ class Corrections:
     about: dict[str, str] = field(default_factory=dict)
     """A `participant`, `sitting`, `cue` or `condition` for the whole file."""
 
+    @property
+    def any(self) -> bool:
+        return any((self.sheet, self.columns, self.roles, self.not_speakers, self.about))
+
 
 @dataclass
 class Speaker:

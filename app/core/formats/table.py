@@ -28,7 +28,11 @@ def read_table(
     named = {"participant", "interview"} & {*columns, *corrections.about}
     if "text" not in columns:
         raise RecountError(f"no column is called “text” (it has {_listed(reading.headings)})")
-    if not named and not {"speaker", "role"} & set(columns) and len(reading.headings) > len(columns):
+    if (
+        not named
+        and not {"speaker", "role"} & set(columns)
+        and len(reading.headings) > len(columns)
+    ):
         raise RecountError(
             f"no column is called “participant” (it has {_listed(reading.headings)})"
         )
@@ -131,7 +135,11 @@ class _Builder:
         number = cells.get("turn", "")
         narrative, numbered = self._open.get(key, (None, {}))
         earlier = numbered.get(number)
-        if turns and earlier and (earlier.speaker, earlier.text) == (turns[0].speaker, turns[0].text):
+        if (
+            turns
+            and earlier
+            and (earlier.speaker, earlier.text) == (turns[0].speaker, turns[0].text)
+        ):
             turns = [earlier]  # The same turn again, for another coder or code.
         else:
             restarted = earlier and earlier.speaker == turns[0].speaker if turns else False
@@ -163,7 +171,7 @@ class _Builder:
 
     def _fill_down(self, cells: dict[str, str]) -> None:
         """A cue or phase written only on the row where it begins holds for the rows below."""
-        for field in _ABOUT + ("phase",):
+        for field in (*_ABOUT, "phase"):
             if not cells.get(field) and self._above.get(field):
                 cells[field] = self._above[field]
             elif cells.get(field, "") != self._above.get(field, ""):

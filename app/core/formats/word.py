@@ -24,7 +24,9 @@ def read_text(data: bytes) -> str:
         document = docx.Document(archive)
     except Exception as error:  # python-docx lets the errors of zipfile and lxml through.
         raise unreadable("a Word") from error
-    styles = {style.get(qn("w:styleId")): style.name_val for style in document.styles.element.style_lst}
+    styles = {
+        style.get(qn("w:styleId")): style.name_val for style in document.styles.element.style_lst
+    }
     return "\n".join(_lines(document.element.body, styles))
 
 
@@ -38,7 +40,9 @@ def _lines(parent: Any, styles: dict[str, str]) -> Iterator[str]:
             elif style not in ("title", "subtitle"):
                 yield text
         elif block.tag == qn("w:tr"):
-            cells = ["\n".join(_lines(cell, styles)).strip() for cell in block.iterchildren(qn("w:tc"))]
+            cells = [
+                "\n".join(_lines(cell, styles)).strip() for cell in block.iterchildren(qn("w:tc"))
+            ]
             *labels, text = list(filter(None, cells)) or [""]
             if [cell.casefold() for cell in labels[-1:]] != ["speaker"]:
                 yield f"{' '.join(labels).rstrip(':')}: {text}" if labels else text
