@@ -97,6 +97,15 @@ def reset_password(username: str) -> None:
 
 
 @cli.command()
+def fetch_pipelines() -> None:
+    """Install the spaCy pipelines now, for a machine that will be offline."""
+    from app.runtime import pipelines
+
+    for language in Language:
+        pipelines.locate(language)
+
+
+@cli.command()
 def read(
     files: Files,
     tags: Annotated[bool, typer.Option("--tags", help="Give a row a tag instead.")] = False,

@@ -65,6 +65,15 @@ class Coding(Base):
     coder: Mapped[User] = relationship()
 
 
+class SuggestionView(Base):
+    """A researcher has seen a narrative's suggestions among the results, outside any coding."""
+
+    __tablename__ = "suggestion_views"
+
+    narrative_id: Mapped[int] = part_of("narratives", primary_key=True)
+    user_id: Mapped[int] = part_of("users", primary_key=True)
+
+
 class Mark:
     """A coder's decision on code points `start` up to `end` of a turn."""
 

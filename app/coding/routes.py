@@ -72,7 +72,7 @@ def save_edits(
 def finish(
     request: Request, db: Db, member: Coder, coding_id: Id, revision: Annotated[Id, Form()]
 ) -> Response:
-    service.finish(service.own(db, member, coding_id), revision)
+    service.finish(db, service.own(db, member, coding_id), revision)
     return saved(request, db, f"codings/{coding_id}")
 
 

@@ -1,9 +1,10 @@
 """Start, finish and choose between codings."""
 
 from sqlalchemy import ColumnElement, Select, and_, exists, func, or_, select, update
+from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session, aliased, joinedload
 
-from app.coding.models import Coding, Purpose, Status
+from app.coding.models import Coding, Purpose, Status, SuggestionView
 from app.db import found
 from app.errors import ConflictError
 from app.interviews.models import Narrative, Readiness
@@ -88,9 +89,15 @@ def next_for(db: Session, member: Member) -> Coding | None:
     return start(db, member, narrative_id) if narrative_id else None
 
 
-def finish(coding: Coding, revision: int) -> None:
+def note_suggestions_seen(db: Session, member: Member, narrative_id: int) -> None:
+    seen = insert(SuggestionView).values(narrative_id=narrative_id, user_id=member.user_id)
+    db.execute(seen.on_conflict_do_nothing())
+
+
+def finish(db: Session, coding: Coding, revision: int) -> None:
     if revision != coding.revision:
         raise ConflictError("This coding was changed in another tab. Reload to see it as it is.")
+    coding.assisted |= db.get(SuggestionView, (coding.narrative_id, coding.coder_id)) is not None
     coding.status, coding.finished_at = Status.DONE, func.now()
 
 

@@ -7,7 +7,8 @@ from pathlib import Path
 from app.core.formats import delimited
 from app.core.formats.delimited import Row
 from app.core.formats.files import read_file
-from app.core.formats.reading import MAX_FILE_BYTES, Corrections
+from app.core.formats.reading import MAX_FILE_BYTES, Corrections, Reading
+from app.core.formats.spellings import POOLING_FIELDS, Spellings
 from app.core.transcript import Narrative
 from app.errors import RecountError
 
@@ -22,27 +23,30 @@ def read_narratives(
     paths: Sequence[Path], corrections: Corrections
 ) -> list[tuple[Path, Narrative]]:
     """Read every file, or refuse with a sentence for each one that is bad."""
-    found, problems, notes = [], [], []
+    readings = {path: _read(path, corrections) for path in paths}
+    if problems := [reading.problem for reading in readings.values() if reading.problem]:
+        raise RecountError("\n".join(problems))
+    spellings = Spellings(dict.fromkeys(POOLING_FIELDS, ()))
+    found, notes = [], []
     seen: dict[tuple[str, ...], Path] = {}
-    for path in dict.fromkeys(paths):
-        try:
-            with path.open("rb") as file:
-                reading = read_file(path.name, file.read(MAX_FILE_BYTES + 1), corrections)
-        except OSError as error:
-            problems.append(f"{path} cannot be opened: {error.strerror}.")
-            continue
-        problems += filter(None, [reading.problem])
-        notes += [f"{path.name}: {note}" for note in reading.notes]
+    for path, reading in readings.items():
+        notes += [f"{path.name}: {n}" for n in reading.notes + spellings.unify(reading.narratives)]
         for narrative in reading.narratives:
             first = seen.setdefault((*narrative.key, narrative.digest), path)
             if first == path:
                 found.append((path, narrative))
             else:
                 notes.append(f"{path.name}: {narrative.title} is in {first.name} too; read once.")
-    if problems:
-        raise RecountError("\n".join(problems))
     sys.stderr.writelines(f"{note}\n" for note in notes)
     return found
+
+
+def _read(path: Path, corrections: Corrections) -> Reading:
+    try:
+        with path.open("rb") as file:
+            return read_file(path.name, file.read(MAX_FILE_BYTES + 1), corrections)
+    except OSError as error:
+        return Reading(path.name, problem=f"{path} cannot be opened: {error.strerror}.")
 
 
 def turn_rows(narratives: Iterable[Narrative]) -> Iterator[Row]:

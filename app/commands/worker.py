@@ -6,6 +6,7 @@ import signal
 import sys
 import threading
 import time
+from contextlib import suppress
 from typing import Any
 
 from procrastinate import App, JobContext, PsycopgConnector
@@ -14,7 +15,10 @@ from sqlalchemy import Engine
 
 import app.tables  # noqa: F401
 from app.commands.lifetime import database, until_interrupted
+from app.core.transcript import Language
 from app.db import conninfo
+from app.errors import RecountError
+from app.runtime import pipelines
 from app.scoring.tasks import tasks as scoring
 from app.settings import Settings
 
@@ -53,6 +57,8 @@ def work(*, attached: bool) -> None:
     if attached:
         threading.Thread(target=_stop_with_parent, daemon=True).start()
     with until_interrupted() as stack:
+        with suppress(RecountError):  # A narrative that needs it reports the cause.
+            pipelines.locate(Language.ENGLISH)
         run(*stack.enter_context(database(Settings())))
 
 

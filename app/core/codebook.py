@@ -78,9 +78,14 @@ class Codebook:
     @cached_property
     def headline(self) -> list[str]:
         """The few totals that lists have room for."""
-        top = [code for code in self.codes if not code.parent]
-        extra = [c.name for c in top if not c.group or "semantic" in c.starter_codes]
-        return [*self.groups, *extra][:8]
+        beside_groups = (
+            code.name
+            for code in self.codes
+            if not code.parent
+            and (not code.group or "semantic" in code.starter_codes)
+            and code.starter_codes not in (("AMB",), ("neutral",))
+        )
+        return [*self.groups, *beside_groups][:5]
 
     def check(self) -> None:
         """Refuse a codebook whose keys or exported columns would be ambiguous."""

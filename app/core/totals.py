@@ -108,7 +108,7 @@ class Measures:
         apart = {phase: self.of(tallies, [phase]) for phase in Phase}
         return {
             f"{name}_{phase}": figures[name]
-            for name in self.codebook.headline
+            for name in dict.fromkeys((*self.codebook.groups, *self.codebook.headline, TOTAL))
             for phase, figures in apart.items()
         }
 

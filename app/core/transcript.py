@@ -101,7 +101,8 @@ _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\ufeff\ud800-\udf
 
 def normalise(text: str) -> str:
     """Bring text to the one form that offsets count: NFC, LF, trimmed, no control characters."""
-    return unicodedata.normalize("NFC", _INVISIBLE.sub("", _LINE_END.sub("\n", text))).strip()
+    text = _INVISIBLE.sub("", _LINE_END.sub("\n", text)).replace("\xa0", " ")
+    return unicodedata.normalize("NFC", text).strip()
 
 
 def one_line(text: str) -> str:

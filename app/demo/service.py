@@ -71,4 +71,4 @@ def _tag(db: Session, member: Member, narrative: StoredNarrative, source: Narrat
     if marks:
         started = coding.start(db, member, narrative.id)
         edits.apply(db, member.study_id, started, [EditData(id=uuid4(), revision=1, added=marks)])
-        coding.finish(started, 1)
+        coding.finish(db, started, 1)

@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session
 
 from app.core import transcript
 from app.db import insert_all
-from app.interviews.models import Cue, Interview, Participant
+from app.interviews.models import INTERVIEW_NAME, Cue, Interview, Participant
 from app.studies.models import Study
 
 
@@ -36,6 +36,24 @@ def participant_ids(db: Session, study: Study, pseudonyms: Sequence[str]) -> dic
     rows = [{"study_id": study.id, "pseudonym": pseudonym} for pseudonym in new]
     known.update(zip(new, insert_all(db, Participant, rows), strict=True))
     return {pseudonym: known[pseudonym] for pseudonym in pseudonyms}
+
+
+def names_in_use(db: Session, study: Study) -> dict[str, list[str]]:
+    """Give the study's names for each of a narrative's fields."""
+    people = list(db.scalars(select(Participant.pseudonym).filter_by(study_id=study.id)))
+    sittings = db.execute(
+        select(INTERVIEW_NAME, Interview.sitting)
+        .join_from(Interview, Participant)
+        .where(Participant.study_id == study.id)
+    ).all()
+    cues = known_cues(db, study)
+    return {
+        "participant": people,
+        "interview": people + [name for name, _ in sittings],
+        "sitting": [sitting for _, sitting in sittings],
+        "cue": [prompt for prompt, _ in cues],
+        "condition": [condition for _, condition in cues],
+    }
 
 
 def known_cues(db: Session, study: Study) -> dict[tuple[str, str], int]:

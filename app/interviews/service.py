@@ -40,7 +40,7 @@ def rename_participant(db: Session, study: Study, participant_id: int, pseudonym
 def delete_participant(db: Session, study: Study, participant_id: int) -> None:
     doomed = participant(db, study, participant_id)
     sittings = select(Interview.id).filter_by(participant_id=doomed.id)
-    delete_narratives(db, study, Narrative.interview_id.in_(sittings))
+    _delete(db, study, Narrative.interview_id.in_(sittings))
     db.execute(delete(Participant).filter_by(id=participant_id))
 
 
@@ -95,6 +95,11 @@ def move_narrative(db: Session, study: Study, narrative_id: int, to: Placement) 
 
 
 def delete_narratives(db: Session, study: Study, which: ColumnElement[bool]) -> None:
+    found(db, select(Narrative.id).where(Narrative.study_id == study.id, which).limit(1))
+    _delete(db, study, which)
+
+
+def _delete(db: Session, study: Study, which: ColumnElement[bool]) -> None:
     placing.lock(db, study)
     doomed = select(Narrative.id).where(Narrative.study_id == study.id, which)
     # Held from here on, so that no tag arrives between the check and the deletion.

@@ -44,6 +44,9 @@ def narrative_page(
 ) -> Response:
     study = member.study
     (result,) = service.results(db, study, [heading(db, study, narrative_id)])
+    if result.predicted:
+        coding.note_suggestions_seen(db, member, narrative_id)
+        db.commit()
     codes = codebooks.codes_of(db, study)
     codings = coding.of_narrative(db, narrative_id)
     shown = min(

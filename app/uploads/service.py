@@ -17,6 +17,7 @@ from app.accounts.models import User
 from app.core import transcript
 from app.core.formats.files import read_file
 from app.core.formats.reading import Corrections, Reading
+from app.core.formats.spellings import Spellings
 from app.core.totals import words_by_phase
 from app.db import copy_all, insert_all
 from app.interviews import placing
@@ -58,7 +59,9 @@ def plan(db: Session, study: Study, files: Sequence[Incoming]) -> None:
     for prompt, condition in placing.known_cues(db, study):
         conditions[prompt].append(condition)
     held = _Held(db, study)
+    spellings = Spellings(placing.names_in_use(db, study))
     for file in files:
+        file.reading.notes += spellings.unify(file.reading.narratives)
         for narrative in file.reading.narratives:
             if narrative.cue and not narrative.condition and len(conditions[narrative.cue]) == 1:
                 narrative.condition = conditions[narrative.cue][0]

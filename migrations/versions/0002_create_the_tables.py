@@ -396,6 +396,21 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("narrative_id", "model_id", name=op.f("pk_scores")),
     )
     op.create_table(
+        "suggestion_views",
+        sa.Column("narrative_id", sa.Integer(), nullable=False),
+        sa.Column("user_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["narrative_id"],
+            ["narratives.id"],
+            name=op.f("fk_suggestion_views_narrative_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["users.id"], name=op.f("fk_suggestion_views_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("narrative_id", "user_id", name=op.f("pk_suggestion_views")),
+    )
+    op.create_table(
         "turns",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("narrative_id", sa.Integer(), nullable=False),

@@ -10,7 +10,7 @@ from app.core.transcript import Narrative, Phase, Role, Turn, normalise, one_lin
 _TIME = r"[\[(]?\d\d?:\d\d?(?::\d\d?)?(?:[.,]\d+)?[\])]?"
 _LABEL = re.compile(
     rf"(?:(?P<before>{_TIME})[ \t-]{{0,4}})?\**(?P<name>[^\W\d_][\w .'’()#-]{{0,39}}?)[ \t]?"
-    rf"(?P<after>{_TIME})?\**[ \t\xa0]?[:：](?!//|\d\d\b)\**\s*(?P<text>.*)"
+    rf"(?P<after>{_TIME})?\**[ \t]?[:：](?!//|\d\d\b)\**\s*(?P<text>.*)"
 )
 _RUN_IN = re.compile(
     rf"(?<=[.?!…\"”\])])[ \t]+(?=(?:{'|'.join(map(str.title, ROLE_TITLES))}|"

@@ -1,6 +1,8 @@
 """The words that transcribers use for speakers and phases."""
 
 import re
+import unicodedata
+from difflib import get_close_matches
 from functools import lru_cache
 
 from app.core.transcript import Phase, Role
@@ -17,7 +19,7 @@ _TITLES = {
 }
 _ABBREVIATIONS = {
     Role.INTERVIEWER: "i int iv q question e exp ra t th vl",
-    Role.PARTICIPANT: "p pp ppt pt par part s sub subj answer vp tn",
+    Role.PARTICIPANT: "p pp ppt pt par part sub subj answer vp tn",
 }
 ROLE_TITLES = " ".join(_TITLES.values()).split()
 _ROLES = {
@@ -35,17 +37,22 @@ _PHASES = {
 _PHASE_OF = {word: phase for phase, words in _PHASES.items() for word in words.split()}
 
 
+def _folded(label: str) -> str:
+    return unicodedata.normalize("NFKC", label).casefold()
+
+
 def squeeze(label: str) -> str:
     """Drop case, spaces and punctuation: `Participant ID` and `participant_id` are one name."""
-    return re.sub(r"[\W_]+", "", label.casefold())
+    return re.sub(r"[\W_]+", "", _folded(label))
 
 
 @lru_cache(maxsize=4096)
 def role_named(label: str) -> Role | None:
     """Read a role from a label such as `Interviewer 2`, `P07` or `Anna (client)`."""
-    words = re.findall(r"[^\W\d_]+", label.casefold())
+    words = re.findall(r"[^\W\d_]+", _folded(label))
     if len(words) == 1:
-        return _ROLES.get(words[0])
+        mistyped = get_close_matches(words[0], ("participant", "interviewer"), 1, cutoff=0.85)
+        return _ROLES.get(words[0]) or (_ROLES[mistyped[0]] if mistyped else None)
     return next((_ROLES[word] for word in words if word in ROLE_TITLES), None)
 
 

@@ -7,15 +7,15 @@ from app.core.formats.reading import MAX_UNPACKED_BYTES
 from app.errors import RecountError
 
 
-def open_archive(data: bytes, kind: str) -> io.BytesIO:
+def open_archive(data: bytes, kind: str) -> zipfile.ZipFile:
     """Check that the bytes are an archive that unpacks to a sane size."""
     try:
-        size = sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist())
+        archive = zipfile.ZipFile(io.BytesIO(data))
     except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
         raise unreadable(kind) from error
-    if size > MAX_UNPACKED_BYTES:
+    if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
         raise RecountError(f"it unpacks to more than {MAX_UNPACKED_BYTES // 10**6} MB")
-    return io.BytesIO(data)
+    return archive
 
 
 def unreadable(kind: str) -> RecountError:

@@ -35,10 +35,14 @@ def _roles(
     turns: Mapping[str, list[Turn]], given: Mapping[str, Role], participant: str
 ) -> tuple[dict[str, Role], list[str]]:
     """Give each speaker's role, and the speakers whose role is only a guess."""
+    named = {name: role_named(name) for name in turns}
+    if len(turns) > 1 and len(set(named.values())) == 1:
+        # All on one side: "P1" and "P2" are persons, and "T" beside "Interviewer" is Tom.
+        named = {name: role if len(name) > 3 else None for name, role in named.items()}
     roles = {}
     for name in turns:
         stated = next((turn.role for turn in turns[name] if turn.role_stated), None)
-        known = given.get(name) or stated or role_named(name)
+        known = given.get(name) or stated or named[name]
         if known or name in ("", participant):
             roles[name] = known or Role.PARTICIPANT
     unknown = [name for name in turns if name not in roles]

@@ -1,5 +1,6 @@
 """Word documents, as the plain text that they show."""
 
+import io
 from collections.abc import Iterator
 from typing import Any
 
@@ -19,9 +20,9 @@ _HIDDEN = "w:rPr/w:vanish[not(@w:val='0' or @w:val='false')]"
 
 def read_text(data: bytes) -> str:
     """Give a line a paragraph. A heading becomes a `Cue:` line, and a table row a turn."""
-    archive = open_archive(data, "a Word")
+    open_archive(data, "a Word")
     try:
-        document = docx.Document(archive)
+        document = docx.Document(io.BytesIO(data))
     except Exception as error:  # python-docx lets the errors of zipfile and lxml through.
         raise unreadable("a Word") from error
     styles = {

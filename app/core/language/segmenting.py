@@ -85,7 +85,7 @@ def _is_joint(token: "Token") -> bool:
         return token.head.pos_ in ("VERB", "AUX") and (
             token.head.tag_ != "VBG" or any(c.dep_ == "aux" for c in token.head.children)
         )
-    return token.pos_ == "SCONJ" and token.head.dep_ in ("advcl", "mo")
+    return token.pos_ == "SCONJ" and token.head.dep_ in ("advcl", "aux", "mo")
 
 
 def _is_clause(span: "Span") -> bool:

@@ -1,0 +1,80 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+
+def test_an_edit_sent_twice_counts_once_even_at_the_same_moment(scored):
+    screen = scored.open()
+    edit = screen.edit("Event")
+    with scored.http, ThreadPoolExecutor(4) as pool:
+        answers = list(pool.map(screen.send, [edit] * 4))
+    assert {answer.status_code for answer in answers} == {204}
+    assert len(scored.export("tags")) == 1
+
+
+def test_a_stale_tab_can_neither_tag_nor_finish(scored):
+    stale = scored.open()
+    scored.open().tag("Event")
+    assert stale.send(stale.edit("Event")).status_code == 409
+    assert "another tab" in scored.refusal(f"{stale.path}/done", revision=0)
+
+
+@pytest.mark.parametrize(
+    "mark",
+    [{"end": 9999}, {"start": 4}, {"turn": 0}, {"turn_id": 4}, {"code_id": 999}, {"start": -1}],
+)
+def test_a_tag_off_the_text_or_on_the_wrong_speaker_is_refused(scored, mark):
+    screen = scored.open()
+    assert screen.send(screen.edit("Event", **mark)).status_code in (400, 409, 422)
+    assert scored.export("tags") == []
+
+
+def test_a_finished_coding_changes_only_after_reopening(scored):
+    screen = scored.open().tag("Event")
+    screen.finish()
+    assert screen.send(screen.edit("Place")).status_code == 409
+    scored.post(f"{screen.path}/reopen")
+    assert scored.export("narratives")[0]["human_internal"] == ""
+    screen.tag("Place").finish()
+    assert scored.export("narratives")[0]["human_internal"] == "2"
+
+
+def test_a_second_coder_is_blind_and_counts_only_once_made_primary(scored):
+    first = scored.open().tag("Event")
+    first.finish()
+    second = scored.invite("second").open()
+    assert "data-suggestion" in first.html
+    assert "data-suggestion" not in second.html
+    assert second.data["marks"] == []
+    assert second.send(second.edit("Event", origin="accepted")).status_code == 400
+    second.tag("Other", "Other").finish()
+    assert [tag["final"] for tag in scored.export("tags")] == ["TRUE", "FALSE", "FALSE"]
+    assert scored.export("narratives")[0]["human_total"] == "1"
+    scored.post("codings/2/primary")
+    row = scored.export("narratives")[0]
+    assert (row["human_coder"], row["human_total"], row["human_suggestions_shown"]) == (
+        "second",
+        "2",
+        "FALSE",
+    )
+
+
+def test_next_gives_each_coder_a_narrative_of_their_own(scored):
+    coders = [scored, scored, scored.invite("second"), scored.invite("third")]
+    places = [coder.post("codings/next").headers["location"].rpartition("/")[2] for coder in coders]
+    assert places == ["1", "1", "2", "codings"]
+
+
+def test_suggestions_count_as_shown_wherever_the_coder_saw_them(scored):
+    scored.post("settings", name="Study", unit="clause")
+    scored.get("narratives/2")
+    for narrative in (1, 2):
+        screen = scored.open(narrative)
+        assert "data-suggestion" not in screen.html
+        screen.tag("Event").finish()
+    scored.post("settings", name="Study", unit="clause", shows_suggestions="true")
+    scored.open(1)
+    assert [row["human_suggestions_shown"] for row in scored.export("narratives")] == [
+        "FALSE",
+        "TRUE",
+    ]
