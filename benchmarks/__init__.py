@@ -1,1 +1,1 @@
-"""Benchmarks."""
+"""Timings. None of this runs in the tests."""

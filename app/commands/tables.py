@@ -30,9 +30,10 @@ def read_narratives(
     found, notes = [], []
     seen: dict[tuple[str, ...], Path] = {}
     for path, reading in readings.items():
-        notes += [f"{path.name}: {n}" for n in reading.notes + spellings.unify(reading.narratives)]
+        remarks = reading.warnings + reading.notes + spellings.unify(reading.narratives)
+        notes += [f"{path.name}: {remark}" for remark in remarks]
         for narrative in reading.narratives:
-            first = seen.setdefault((*narrative.key, narrative.digest), path)
+            first = seen.setdefault((*map(str.casefold, narrative.key), narrative.digest), path)
             if first == path:
                 found.append((path, narrative))
             else:

@@ -68,7 +68,7 @@ class Narrative:
     @property
     def usual_interview(self) -> str:
         """What the interview is called if the file gives it no name."""
-        return " ".join(filter(None, (self.participant, self.sitting)))
+        return "_".join(filter(None, (self.participant, self.sitting)))
 
     @property
     def digest(self) -> str:

@@ -24,6 +24,7 @@ from app.studies import service as studies
 from app.studies.models import Member, Rank, Study
 from app.studies.schemas import NewStudy
 from app.uploads import service as uploads
+from app.uploads.incoming import Incoming
 
 CODER = "demo (model-labelled)"
 NAMES = {
@@ -49,7 +50,7 @@ def _add(db: Session, starter: BuiltIn, coder: User) -> None:
     filename = f"{starter}.txt"
     marked = (files("app.demo") / filename).read_text("utf-8")
     plain = _CODES.sub("", marked).encode()
-    uploads.store(db, study, None, [uploads.Incoming(filename, plain, Corrections())])
+    uploads.store(db, study, None, [Incoming(filename, plain, Corrections())])
 
     member = db.get_one(Member, (study.id, coder.id))
     stored = db.scalars(select(StoredNarrative).filter_by(study_id=study.id).order_by("id"))

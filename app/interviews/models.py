@@ -51,7 +51,7 @@ class Interview(Base):
 
 INTERVIEW_NAME: ColumnElement[str] = func.coalesce(
     func.nullif(Interview.name, ""),
-    func.concat_ws(" ", Participant.pseudonym, func.nullif(Interview.sitting, "")),
+    func.concat_ws("_", Participant.pseudonym, func.nullif(Interview.sitting, "")),
 )
 
 

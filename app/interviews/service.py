@@ -87,7 +87,11 @@ def move_narrative(db: Session, study: Study, narrative_id: int, to: Placement) 
     old = db.get_one(Interview, narrative.interview_id)
     target = transcript.Narrative(to.participant, old.name, to.sitting, to.prompt, to.condition)
     target.interviewer = old.interviewer
-    ((narrative.interview_id, cue_id),) = placing.place(db, study, [target])
+    ((interview_id, cue_id),) = placing.place(db, study, [target])
+    there = select(Narrative.id).filter_by(interview_id=interview_id, cue_id=cue_id)
+    if (interview_id, cue_id) != (old.id, narrative.cue_id) and db.scalar(there.limit(1)):
+        raise RecountError("That participant has a narrative for this sitting and cue already.")
+    narrative.interview_id = interview_id
     if cue_id != narrative.cue_id:
         narrative.cue_id = cue_id
         scoring.queue(db, study, Narrative.id == narrative.id)

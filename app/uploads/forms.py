@@ -11,7 +11,7 @@ from app.core.formats.columns import FIELDS
 from app.core.formats.reading import MAX_FILE_BYTES, Corrections, NameLayout
 from app.core.transcript import Language, Role, one_line
 from app.errors import RecountError
-from app.uploads.service import PASTED, Incoming
+from app.uploads.incoming import PASTED, Incoming
 from app.web.access import Researcher
 
 MAX_FILES = 1000

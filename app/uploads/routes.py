@@ -13,6 +13,7 @@ from app.scoring import service as scoring
 from app.studies.models import Study
 from app.uploads import service
 from app.uploads.forms import ABOUT, Files
+from app.uploads.incoming import PASTED
 from app.web.access import Db, Researcher
 from app.web.pages import plural, render, saved
 from app.web.paging import PageNumber, paged
@@ -29,7 +30,7 @@ def _preview(
     request: Request, db: Session, study: Study, files: Files, imported: str = ""
 ) -> Response:
     service.plan(db, study, list(files.values()))
-    fixed: dict[str, Any] = {"about": ABOUT, "pasted": service.PASTED}
+    fixed: dict[str, Any] = {"about": ABOUT, "pasted": PASTED}
     return render(request, "uploads/preview.html", files=files, imported=imported, **fixed)
 
 

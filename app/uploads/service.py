@@ -3,54 +3,27 @@
 A preview stores nothing: the browser keeps the files, and sends them again to import them.
 """
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
 
 from pydantic import TypeAdapter
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from app.accounts.models import User
-from app.core import transcript
-from app.core.formats.files import read_file
-from app.core.formats.reading import Corrections, Reading
+from app.core.formats.reading import Corrections
 from app.core.formats.spellings import Spellings
 from app.core.totals import words_by_phase
 from app.db import copy_all, insert_all
 from app.interviews import placing
 from app.interviews.models import Narrative, Readiness, Turn
-from app.interviews.queries import Query, headings
+from app.interviews.queries import Query
 from app.scoring import service as scoring
 from app.studies.models import Study
+from app.uploads.incoming import Held, Incoming
 from app.uploads.models import Upload
 
-PASTED = "Pasted text.txt"
-UNMISTAKABLE_WORDS = 25
-"""Two people may both answer "I don't remember", but not give the same answer at this length."""
-
 _CORRECTIONS = TypeAdapter(Corrections)
-
-
-@dataclass
-class Incoming:
-    """A file on its way in."""
-
-    filename: str
-    content: bytes
-    corrections: Corrections
-    new: list[transcript.Narrative] = field(default_factory=list)
-    """Its narratives that the study does not have yet."""
-
-    @cached_property
-    def reading(self) -> Reading:
-        return read_file(self.filename, self.content, self.corrections)
-
-    @cached_property
-    def sha256(self) -> str:
-        return hashlib.sha256(self.content).hexdigest()
 
 
 def plan(db: Session, study: Study, files: Sequence[Incoming]) -> None:
@@ -58,52 +31,14 @@ def plan(db: Session, study: Study, files: Sequence[Incoming]) -> None:
     conditions = defaultdict(list)
     for prompt, condition in placing.known_cues(db, study):
         conditions[prompt].append(condition)
-    held = _Held(db, study)
+    held = Held(db, study)
     spellings = Spellings(placing.names_in_use(db, study))
     for file in files:
         file.reading.notes += spellings.unify(file.reading.narratives)
         for narrative in file.reading.narratives:
             if narrative.cue and not narrative.condition and len(conditions[narrative.cue]) == 1:
                 narrative.condition = conditions[narrative.cue][0]
-        file.new = [n for n in file.reading.narratives if not held.has(n, file)]
-        # A corrected copy beside the original would double the participant's totals.
-        if clash := next(filter(held.clashes, file.new), None):
-            file.new = []
-            file.reading.problem = (
-                f"{file.filename} cannot be imported: {clash.title} is here already, with other "
-                "text. Give this one its own cue or sitting, or delete the earlier one."
-            )
-        for narrative in file.new:
-            held.add(narrative.key, narrative.digest, file.sha256, file.filename)
-
-
-class _Held:
-    """The narratives of a study, and of the files that come before this one."""
-
-    def __init__(self, db: Session, study: Study) -> None:
-        self._digests: dict[tuple[str, ...], set[str]] = defaultdict(set)
-        self._filenames: dict[tuple[str, str], set[str]] = defaultdict(set)
-        query = headings(study).join(Upload, Upload.id == Narrative.upload_id)
-        for row in db.execute(query.add_columns(Narrative.digest, Upload.sha256, Upload.filename)):
-            key = (row.participant, row.interview, row.sitting, row.cue, row.condition)
-            self.add(key, row.digest, row.sha256, row.filename)
-
-    def add(self, key: tuple[str, ...], digest: str, sha256: str, filename: str) -> None:
-        self._digests[key].add(digest)
-        self._filenames[sha256, digest].add(filename)
-
-    def has(self, narrative: transcript.Narrative, file: Incoming) -> bool:
-        """Recognise a narrative by its place and text, or, as places get renamed, by its file."""
-        digest = narrative.digest
-        names = self._filenames[file.sha256, digest]
-        return (
-            digest in self._digests[narrative.key]
-            or (file.filename in names and file.filename != PASTED)
-            or (bool(names) and narrative.words >= UNMISTAKABLE_WORDS)
-        )
-
-    def clashes(self, narrative: transcript.Narrative) -> bool:
-        return bool(self._digests[narrative.key])
+        held.sort_out(file)
 
 
 def store(db: Session, study: Study, uploader: User | None, files: Sequence[Incoming]) -> int:

@@ -34,10 +34,9 @@ document.addEventListener("click", async ({ target }) => {
   target.textContent = navigator.clipboard ? "Copied" : "Press Ctrl+C";
 });
 
-// In the upload preview, Enter confirms a correction. It must not import.
+// In the upload preview, Enter after a correction must not import.
 document.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && event.target.matches("[data-no-implicit-submit] input:not([type=file])")) {
     event.preventDefault();
-    event.target.blur();
   }
 });

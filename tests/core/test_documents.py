@@ -5,6 +5,7 @@ from docx.oxml.ns import nsdecls
 
 from app.core.formats.files import read_file
 from app.core.formats.reading import Corrections, NameLayout
+from app.core.totals import words_by_phase
 from app.core.transcript import Role
 from tests.samples import saved, word
 
@@ -40,6 +41,14 @@ def turns(reading):
         "[00:01:02] Interviewer: {}\nParticipant (01:09): {}",
         "**Interviewer:** {}\n**Participant:** {}",
         "Interviewer: {} Participant: {}",
+        "Interviewer; {}\nParticipant - {}",
+        "Interviewer [quietly]: {}\nAnna (laughing): {}",
+        "1 Interviewer: {}\n2 Participant: {}",
+        "[Interviewer]: {}\n[Participant] {}",
+        "Interviewer\n{}\n\nParticipant\n{}",
+        "I\t{}\nP\t{}",
+        "I: {}\nP: {}\nEND OF INTERVIEW\nTranscribed by JK on 3 May",
+        "Participant: Tom Baker\nSex: M\nHandedness: left\nCue: bus\nI: {}\nP: {}",
         "Kim Shaw  0:01\n{}\n\nLee Park  0:09\n{}",
         "Memory study\nDate: 3 May\nInterviewer: JK\nParticipant: P07\n\nI: {}\nP: {}",
     ],
@@ -67,7 +76,7 @@ def test_a_colon_in_the_text_makes_no_speaker(text):
 def test_a_third_voice_is_not_the_participant_and_is_flagged():
     reading = read(f"Interviewer: {ASK}\nAnna: {TELL}\nHusband: It was a tram.")
     assert [role for role, _ in turns(reading)] == ["interviewer", "participant", "interviewer"]
-    assert "Roles guessed" in reading.notes[0]
+    assert "Roles guessed" in reading.warnings[0]
 
 
 def test_roles_can_be_corrected():
@@ -83,8 +92,8 @@ def test_headers_split_narratives_and_headings_set_phases():
         "Cue: wedding\nCondition: future\nP: four"
     )
     assert [n.key for n in reading.narratives] == [
-        ("012", "012 2", "2", "beach", "past"),
-        ("012", "012 2", "2", "wedding", "future"),
+        ("012", "012_2", "2", "beach", "past"),
+        ("012", "012_2", "2", "wedding", "future"),
     ]
     assert [[t.phase for t in n.turns] for n in reading.narratives] == [
         ["free_recall", "general_probe", "general_probe", "specific_probe"],
@@ -94,19 +103,7 @@ def test_headers_split_narratives_and_headings_set_phases():
 
 def test_the_file_name_can_give_sitting_and_cue():
     reading = read(TELL, "P-07_T2_first_day.txt", names=NameLayout.PARTICIPANT_SITTING_CUE)
-    assert reading.narratives[0].key == ("P-07", "P-07 T2", "T2", "first_day", "")
-
-
-def test_word_headings_and_tables():
-    document = word()
-    document.add_heading("Transcript", 0)
-    document.add_heading("A journey", 1)
-    table = document.add_table(3, 2)
-    for row, cells in zip(table.rows, [("Speaker", "Text"), ("I", ASK), ("P", TELL)], strict=True):
-        row.cells[0].text, row.cells[1].text = cells
-    reading = read(saved(document), "P07.docx")
-    assert reading.narratives[0].cue == "A journey"
-    assert turns(reading) == [("interviewer", ASK), ("participant", TELL)]
+    assert reading.narratives[0].key == ("P-07", "P-07_T2", "T2", "first_day", "")
 
 
 def test_word_shows_tracked_changes_as_accepted_and_hides_what_is_blacked_out():
@@ -122,3 +119,69 @@ def test_word_shows_tracked_changes_as_accepted_and_hides_what_is_blacked_out():
     assert turns(read(saved(document), "P07.docx")) == [
         ("participant", "I met [redacted] at noon.")
     ]
+
+
+def outline(reading):
+    return [(n.cue, words_by_phase(n)) for n in reading.narratives]
+
+
+@pytest.mark.parametrize(
+    "probe",
+    [
+        "General probe: Is there more?\nP: Two words.",
+        "General probe: Is there more?\nTwo words.",
+        "General Probe.\nI: Is there more?\nP: Two words.",
+        "2. General probing\nI: Is there more?\nP: Two words.",
+        "Interviewer (general probe): Is there more?\nP: Two words.",
+        "## General probe\nP: Two (I: mhm, go on) words.",
+    ],
+)
+def test_probes_as_people_mark_them(probe):
+    assert outline(read(f"P: One.\n{probe}")) == [("", {"free_recall": 1, "general_probe": 2})]
+
+
+@pytest.mark.parametrize(
+    "heading", ["Cue {n}: {cue}", "Memory {n}: {cue}", "# {cue}", "# Event {n}: {cue}"]
+)
+def test_probes_that_come_after_all_memories_join_their_own(heading):
+    beach, wedding = heading.format(n=1, cue="beach"), heading.format(n=2, cue="wedding")
+    text = f"{beach}\nP: One.\n{wedding}\nP: One two.\n"
+    text += f"Specific probes\n{beach}\nP: A b c.\n{wedding}\nP: A."
+    assert outline(read(text)) == [
+        ("beach", {"free_recall": 1, "specific_probe": 3}),
+        ("wedding", {"free_recall": 2, "specific_probe": 1}),
+    ]
+
+
+def test_short_opening_answers_are_speech():
+    reading = read("Counsellor: OK\nClient: NO\nCounsellor: Why?\nClient: 12")
+    assert [text for _, text in turns(reading)] == ["OK", "NO", "Why?", "12"]
+    assert reading.narratives[0].participant == "P07"
+
+
+def test_nested_word_headings():
+    document = word()
+    for level, heading in enumerate(["Participant 12", "Past", "Beach", "Future", "Party"]):
+        document.add_heading(heading, min(level + 1, 3))
+        if heading in ("Beach", "Party"):
+            document.add_paragraph(f"P: {TELL}")
+    assert [n.key for n in read(saved(document), "a.docx").narratives] == [
+        ("12", "12", "", "Beach", "Past"),
+        ("12", "12", "", "Party", "Future"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [("Speaker", "Text", "Notes"), ("I", ASK, ""), ("P", TELL, "check the audio")],
+        [("Line", "Speaker", "Text"), ("1", "I", ASK), ("2", "P", TELL)],
+        [("00:01", "Interviewer:", ASK), ("00:09", "Participant:", TELL)],
+    ],
+)
+def test_word_tables(rows):
+    document = word()
+    for row, texts in zip(document.add_table(len(rows), 3).rows, rows, strict=True):
+        for cell, text in zip(row.cells, texts, strict=True):
+            cell.text = text
+    assert turns(read(saved(document), "P07.docx")) == [("interviewer", ASK), ("participant", TELL)]

@@ -196,3 +196,10 @@ def test_any_text_survives_being_written_and_read(text):
 def test_reading_never_crashes(suffix, body):
     reading = read(f"participant,text\n{body}".encode(), f"a{suffix}")
     assert bool(reading.problem) != bool(reading.narratives)
+
+
+def test_a_repeated_row_counts_once_and_a_placeholder_not_at_all():
+    missing = [["P2", "a", "N/A"], ["P3", "a", "-99"], ["P4", "a", "[recording failed]"]]
+    reading = read(as_csv([HEADING, ROWS[0], ROWS[0], *missing]))
+    assert said(reading) == [ROWS[0], ["P2", "a"], ["P3", "a"], ["P4", "a"]]
+    assert len(reading.warnings) == 2

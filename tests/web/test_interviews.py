@@ -25,7 +25,8 @@ def test_a_narrative_moves_with_its_tags(scored):
     scored.open().tag("Event")
     scored.post("narratives/1", participant="P2", sitting="T2", prompt="harbour")
     (tag,) = scored.export("tags")
-    assert (tag["interview"], tag["participant"], tag["sitting"]) == ("P2 T2", "P2", "T2")
+    assert (tag["interview"], tag["participant"], tag["sitting"]) == ("P2_T2", "P2", "T2")
+    assert "already" in scored.refusal("narratives/1", participant="P1", prompt="boat")
     assert "already" in scored.refusal("participants/1", pseudonym="P2")
 
 

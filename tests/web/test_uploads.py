@@ -114,3 +114,18 @@ def test_scores_of_two_model_versions_are_never_mixed(owner, work, db):
     owner.post("model")
     work()
     assert owner.export("narratives")[0]["predicted_model"].startswith("autobiographical-en-")
+
+
+def test_a_grown_file_adds_only_its_new_rows_even_after_a_cue_is_renamed(owner):
+    owner.upload({"a.csv": TABLE})
+    owner.post("cues/1", prompt="beach")
+    owner.upload({"a.csv": TABLE + b"P3,beach,We swam."})
+    assert places(owner) == [(name, "beach", "") for name in ("P1", "P2", "P3")]
+
+
+def test_corrected_roles_are_not_mistaken_for_what_is_here(owner):
+    files = {"S1.txt": "Kim: You will like this, I promise you.\nLee: Will I?"}
+    owner.upload(files)
+    key = prefix_of(owner.upload(files, to="uploads/preview"))
+    page = owner.upload(files, to="uploads/preview", **{f"{key}.role.Lee": "participant"}).text
+    assert "with other text, roles or phases" in page

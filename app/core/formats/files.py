@@ -1,11 +1,12 @@
 """Read any file that Recount knows. The pages and the command line both come here."""
 
 import re
-from collections import Counter
 from pathlib import PurePath
 
-from app.core.formats import delimited, dialogue
+from app.core.formats import delimited
+from app.core.formats.checks import check
 from app.core.formats.columns import HEADING_WITHIN_ROWS, find_heading, recognise
+from app.core.formats.document import read_document
 from app.core.formats.reading import MAX_FILE_BYTES, Corrections, Reading
 from app.core.formats.speakers import assign_roles
 from app.core.formats.table import read_table
@@ -27,7 +28,7 @@ def read_file(filename: str, data: bytes, corrections: Corrections) -> Reading:
         for narrative in reading.narratives:
             _complete(narrative, corrections)
         reading.speakers = assign_roles(reading.narratives, corrections.roles)
-        _add_notes(reading)
+        check(reading)
     except RecountError as error:
         reading.narratives = []
         reading.problem = f"{filename} cannot be read: {error}."
@@ -58,11 +59,7 @@ def _read(data: bytes, corrections: Corrections, reading: Reading) -> None:
             rows = list(delimited.read_rows(text, delimiter))
             read_table(rows, about, corrections, reading)
             return
-    reading.narratives = dialogue.read_document(
-        text, about, corrections.not_speakers, reading.notes
-    )
-    if not any(turn.speaker for narrative in reading.narratives for turn in narrative.turns):
-        reading.notes.append("No line opens with “Speaker:”, so all words are the participant's.")
+    read_document(text, about, corrections.not_speakers, reading)
 
 
 def _from_name(filename: str, corrections: Corrections) -> dict[str, str]:
@@ -118,19 +115,3 @@ def _complete(narrative: Narrative, corrections: Corrections) -> None:
     for field, longest in LONGEST.items():
         if len(value := getattr(narrative, field)) > longest:
             raise RecountError(f"the {field} “{value[:30]}…” is over {longest} characters long")
-
-
-def _add_notes(reading: Reading) -> None:
-    if guessed := [f"{s.name} ({s.role or 'varies'})" for s in reading.speakers if s.guessed]:
-        reading.notes.append(f"Roles guessed from who asks and who answers: {_few(guessed)}.")
-    if empty := [narrative.title for narrative in reading.narratives if not narrative.turns]:
-        reading.notes.append(f"No text, so no score: {_few(empty)}.")
-    if silent := [n.title for n in reading.narratives if n.turns and not n.words]:
-        reading.notes.append(f"The participant says nothing in: {_few(silent)}.")
-    uses = Counter(narrative.key for narrative in reading.narratives)
-    if twice := {n.title: None for n in reading.narratives if n.cue and uses[n.key] > 1}:
-        reading.notes.append(f"More than one narrative for the same cue: {_few(list(twice))}.")
-
-
-def _few(names: list[str]) -> str:
-    return "; ".join(names[:5]) + (f" and {len(names) - 5} more" if len(names) > 5 else "")

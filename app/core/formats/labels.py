@@ -30,9 +30,10 @@ _ROLES = {
 }
 _PHASES = {
     Phase.FREE_RECALL: "freerecall recall free fr freierabruf freieerinnerung volnévybavení",
-    Phase.GENERAL_PROBE: "generalprobe generalprobes general gp allgemeinenachfrage obecnýdotaz",
-    Phase.SPECIFIC_PROBE: "specificprobe specificprobes specific sp spezifischenachfrage "
-    "specifickýdotaz",
+    Phase.GENERAL_PROBE: "generalprobe generalprobes generalprobing general gp "
+    "allgemeinenachfrage obecnýdotaz",
+    Phase.SPECIFIC_PROBE: "specificprobe specificprobes specificprobing specific sp "
+    "spezifischenachfrage specifickýdotaz",
 }
 _PHASE_OF = {word: phase for phase, words in _PHASES.items() for word in words.split()}
 

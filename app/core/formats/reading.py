@@ -7,6 +7,8 @@ from app.core.transcript import Language, Narrative, Role
 
 MAX_FILE_BYTES = 50_000_000
 MAX_UNPACKED_BYTES = 300_000_000
+UNMISTAKABLE_WORDS = 25
+"""Two answers may both be "I don't remember", but they are not the same at this length."""
 
 
 class NameLayout(StrEnum):
@@ -60,4 +62,10 @@ class Reading:
     headings: list[str] = field(default_factory=list)
     columns: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    """Notes that could change a figure, and so need a look."""
     problem: str = ""
+
+
+def few(names: list[str]) -> str:
+    return "; ".join(names[:5]) + (f" and {len(names) - 5} more" if len(names) > 5 else "")

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from app.core.formats import dialogue
 from app.core.formats.columns import CODE_COLUMNS, find_heading, recognise
 from app.core.formats.labels import phase_named, role_named, squeeze
+from app.core.formats.lines import lines_of, seconds
 from app.core.formats.reading import Corrections, Reading
 from app.core.transcript import Narrative, Phase, Role, Turn, normalise, one_line
 from app.errors import RecountError
@@ -186,7 +187,7 @@ class _Builder:
         turns = [turn] if text else []
         if not self._by_turn and (":" in text or "\n" in text):
             # A whole exchange pasted into one cell.
-            lines = dialogue.lines_of(text)
+            lines = lines_of(text)
             labels = dialogue.speaker_labels(lines, self._corrections.not_speakers)
             turns = dialogue.read_turns(lines, labels if any(map(role_named, labels)) else ())
             if len(turns) == 1 and not turns[0].speaker and turns[0].phase is Phase.FREE_RECALL:
@@ -194,5 +195,5 @@ class _Builder:
         for turn in turns:
             turn.phase = phase_named(cells.get("phase", "")) or turn.phase
             if "time" in cells:
-                turn.start_seconds = dialogue.seconds(cells["time"])
+                turn.start_seconds = seconds(cells["time"])
         return turns

@@ -10,6 +10,7 @@ _NOISES = (
 # Square and double brackets are the transcriber's. Single round ones are often the writer's own.
 _MARK = re.compile(
     rf"\[[^\[\]\n]{{0,200}}\]|\(\([^()\n]{{0,200}}\)\)|\((?:{_NOISES})[\s\d:.,]{{0,20}}\)"
+    r"|\((?:I|Int|Interviewer|Experimenter|Therapist|Counsell?or) ?:[^()\n]{0,200}\)"
     r"|[(#]\d\d?:\d\d(?::\d\d)?(?:[-.]\d{1,3})?[)#]",
     re.IGNORECASE,
 )
