@@ -30,11 +30,12 @@ def train(name: BuiltIn, data: Path, folder: Path) -> None:
 
 
 def describe(name: BuiltIn, data: Path, folder: Path) -> Card:
-    """Calibrate on the validation part, and measure on the test part."""
+    """Calibrate and measure a starter on data that it was not trained on."""
     starter = Starter(name, LANGUAGE, folder)
     version = hashlib.sha256((folder / f"{name}-{LANGUAGE}.onnx").read_bytes()).hexdigest()[:12]
     if name is BuiltIn.MOTIVATIONAL:
-        report = evaluation.measure_counselling(starter, corpora.conversations(data)["test"])
+        held_out = corpora.conversations(data)  # The test part alone is five interviews.
+        report = evaluation.measure_counselling(starter, held_out["validation"] + held_out["test"])
         return Card(name, version, LANGUAGE, list(counselling.CODES), {}, report)
     parts = corpora.memories(data)
     calibration = evaluation.calibrate(

@@ -12,7 +12,7 @@ import numpy as np
 import torch
 from tokenizers import Tokenizer
 
-from app.core.language.tokens import OWN, SEP, cue_ids, tokenize
+from app.core.language.tokens import SEP, cue_ids, tokenize
 from app.core.models.details import CODES, INTERNAL, WINDOW
 from training.corpora import Memory
 from training.network import Network, fit
@@ -34,9 +34,9 @@ def level(network: Network, tokenizer: Tokenizer, memories: Sequence[Memory]) ->
     """Make each code's predictions sum to its labels: without dropout, they run a few % high."""
     predicted, labelled = torch.zeros(len(CODES)), torch.zeros(len(CODES))
     for memory in memories:
-        tokens = tokenize(tokenizer, [(memory.text, OWN)])
+        tokens = tokenize(tokenizer, [memory.text])
         if len(tokens.ids) <= WINDOW:
-            outputs = network.read(cue_ids(tokenizer, memory.cue), tokens.ids, tokens.types)
+            outputs = network.read(cue_ids(tokenizer, memory.cue), tokens.ids)
             predicted += torch.nn.functional.softplus(outputs).sum(0)
             found = [code for *_, details in memory.clauses for code in details]
             labelled += torch.tensor([found.count(code) for code in CODES])
@@ -44,7 +44,7 @@ def level(network: Network, tokenizer: Tokenizer, memories: Sequence[Memory]) ->
 
 
 def _loss(network: Network, tokenizer: Tokenizer, memory: Memory, random: Random) -> torch.Tensor:
-    tokens = tokenize(tokenizer, [(memory.text, OWN)])
+    tokens = tokenize(tokenizer, [memory.text])
     # Labs' cues are often absent, and their transcripts are speech: vary both.
     prefix = cue_ids(tokenizer, memory.cue) if random.random() < 0.7 else [SEP]
     marks = '.,!?;:"' if random.random() < 0.1 else ""
@@ -68,7 +68,7 @@ def _loss(network: Network, tokenizer: Tokenizer, memory: Memory, random: Random
         owners += [len(counts)] * len(clause)
         counts.append([details.count(code) for code in CODES])
 
-    outputs = network.read(prefix, np.array(ids), np.full(len(ids), OWN))
+    outputs = network.read(prefix, np.array(ids))
     truth = torch.tensor(counts).float()
     rates = torch.nn.functional.softplus(outputs)
     expected = torch.zeros_like(truth).index_add(0, torch.tensor(owners), rates)

@@ -37,11 +37,13 @@ class Network(torch.nn.Module):
         torch.nn.init.constant_(self.head.bias, bias)
 
     def forward(self, ids: torch.Tensor, types: torch.Tensor) -> torch.Tensor:
-        return self.head(self.encoder(input_ids=ids, token_type_ids=types).last_hidden_state)
+        # Nothing is ever padded, so the layers are called without an attention mask.
+        embedded = self.encoder.embeddings(input_ids=ids, token_type_ids=types)
+        return self.head(self.encoder.encoder(embedded).last_hidden_state)
 
-    def read(self, prefix: Sequence[int], ids: Integers, types: Integers) -> torch.Tensor:
+    def read(self, prefix: Sequence[int], ids: Integers) -> torch.Tensor:
         """Give a row of outputs for each of `ids`."""
-        return self(*map(torch.from_numpy, frame(prefix, ids, types)))[0, 1 + len(prefix) : -1]
+        return self(*map(torch.from_numpy, frame(prefix, ids)))[0, 1 + len(prefix) : -1]
 
 
 def fit(
@@ -81,6 +83,8 @@ def fit(
 
 def export(network: Network, target: Path) -> None:
     """Write the network as int8 ONNX, with 7-bit weights for processors without VNNI."""
+    # The fused kernel exports with masks and NaN guards, which cost a sixth of the run time.
+    network.encoder.set_attn_implementation("eager")
     example = (torch.ones((1, 16), dtype=torch.long), torch.zeros((1, 16), dtype=torch.long))
     pieces = torch.export.Dim("pieces", min=2, max=512)
     program = torch.onnx.export(

@@ -185,3 +185,9 @@ def test_word_tables(rows):
         for cell, text in zip(row.cells, texts, strict=True):
             cell.text = text
     assert turns(read(saved(document), "P07.docx")) == [("interviewer", ASK), ("participant", TELL)]
+
+
+def test_instructions_before_the_first_cue_are_no_narrative():
+    reading = read(f"I: I will give you some words. Ready?\nP: Yes.\nCue: bus\nP: {TELL}")
+    assert outline(reading) == [("bus", {"free_recall": 10})]
+    assert "instructions before the first cue" in reading.warnings[0]

@@ -34,7 +34,7 @@ class Encoder:
         """
         kept = []
         for read, keep in windows(len(tokens.ids), size, margin):
-            ids, types = frame(prefix, tokens.ids[read], tokens.types[read])
+            ids, types = frame(prefix, tokens.ids[read])
             outputs = self._session.run(["outputs"], {"ids": ids, "types": types})[0][0]
             shift = 1 + len(prefix) - read.start
             kept.append(outputs[keep.start + shift : keep.stop + shift])

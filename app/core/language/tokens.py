@@ -15,8 +15,6 @@ Integers = NDArray[np.int64]
 
 CLS, SEP = 101, 102
 LONGEST_CUE = 30
-OWN, OTHER = 0, 1
-"""Token types: the participant's words, and the cue's or the interviewer's."""
 
 
 @dataclass(frozen=True)
@@ -24,7 +22,6 @@ class Tokens:
     """The word pieces of several turns in one row."""
 
     ids: Integers
-    types: Integers
     starts: Integers
     """Each piece's offset in its own turn."""
     turn_edges: Integers
@@ -37,21 +34,16 @@ class Tokens:
         return slice(int(low), int(high))
 
 
-def tokenize(
-    tokenizer: Tokenizer, turns: Sequence[tuple[str, int]], *, mark_turns: bool = False
-) -> Tokens:
-    """Join `(text, type)` turns, each opened by a separator if `mark_turns` is set."""
+def tokenize(tokenizer: Tokenizer, turns: Sequence[str]) -> Tokens:
     ids: list[int] = []
-    types: list[int] = []
     starts: list[int] = []
     edges = [0]
-    for text, kind in turns:
+    for text in turns:
         pieces = tokenizer.encode(spoken(text), add_special_tokens=False)
-        ids += [SEP] * mark_turns + pieces.ids
-        starts += [0] * mark_turns + [start for start, _ in pieces.offsets]
-        types += [kind] * (len(ids) - edges[-1])
+        ids += pieces.ids
+        starts += [start for start, _ in pieces.offsets]
         edges.append(len(ids))
-    return Tokens(*(np.array(row, dtype=np.int64) for row in (ids, types, starts, edges)))
+    return Tokens(*(np.array(row, dtype=np.int64) for row in (ids, starts, edges)))
 
 
 def cue_ids(tokenizer: Tokenizer, cue: str) -> list[int]:
@@ -59,12 +51,12 @@ def cue_ids(tokenizer: Tokenizer, cue: str) -> list[int]:
     return [*tokenizer.encode(cue, add_special_tokens=False).ids[:LONGEST_CUE], SEP]
 
 
-def frame(prefix: Sequence[int], ids: Integers, types: Integers) -> tuple[Integers, Integers]:
-    """Make one encoder input. The text's outputs are rows `1 + len(prefix)` to `-1`."""
-    return (
-        np.concatenate(([CLS, *prefix], ids, [SEP]))[None],
-        np.concatenate(([OWN, *[OTHER] * len(prefix)], types, [OWN]))[None],
-    )
+def frame(prefix: Sequence[int], ids: Integers) -> tuple[Integers, Integers]:
+    """Make one input's ids and types. The text's outputs are rows `1 + len(prefix)` to `-1`."""
+    row = np.concatenate(([CLS, *prefix], ids, [SEP]))[None]
+    types = np.zeros_like(row)
+    types[0, 1 : 1 + len(prefix)] = 1
+    return row, types
 
 
 def windows(length: int, size: int, margin: int) -> Iterator[tuple[slice, slice]]:

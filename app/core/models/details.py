@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from app.core.language.encoder import Encoder, Floats
-from app.core.language.tokens import LONGEST_CUE, OWN, cue_ids, tokenize
+from app.core.language.tokens import LONGEST_CUE, cue_ids, tokenize
 from app.core.models.prediction import Prediction
 from app.core.transcript import Narrative, Role, Segment
 
@@ -27,7 +27,7 @@ def predict(
 ) -> list[Prediction]:
     """Score the participant's segments. The interviewer's words are never even read."""
     own = [turn.role is Role.PARTICIPANT for turn in narrative.turns]
-    texts = [(turn.text * mine, OWN) for turn, mine in zip(narrative.turns, own, strict=True)]
+    texts = [turn.text if mine else "" for turn, mine in zip(narrative.turns, own, strict=True)]
     tokens = tokenize(encoder.tokenizer, texts)
     outputs = encoder.read(cue_ids(encoder.tokenizer, narrative.cue), tokens, WINDOW, MARGIN)
     rates = np.logaddexp(0, outputs)
