@@ -79,6 +79,11 @@ def test_a_third_voice_is_not_the_participant_and_is_flagged():
     assert "Roles guessed" in reading.warnings[0]
 
 
+def test_a_terse_client_is_told_from_a_talkative_counsellor():
+    reading = read("Maria: You feel that your week has been a hard one for you.\nTom: I guess.")
+    assert [role for role, _ in turns(reading)] == ["interviewer", "participant"]
+
+
 def test_roles_can_be_corrected():
     text = f"Kim: {ASK}\nLee: {TELL}\nMum: hurry up"
     reading = read(text, roles={"Lee": Role.INTERVIEWER}, not_speakers=frozenset({"Mum"}))

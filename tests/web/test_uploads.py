@@ -124,7 +124,7 @@ def test_a_grown_file_adds_only_its_new_rows_even_after_a_cue_is_renamed(owner):
 
 
 def test_corrected_roles_are_not_mistaken_for_what_is_here(owner):
-    files = {"S1.txt": "Kim: You will like this, I promise you.\nLee: Will I?"}
+    files = {"S1.txt": "Kim: I went there with my dog.\nLee: Where to?"}
     owner.upload(files)
     key = prefix_of(owner.upload(files, to="uploads/preview"))
     page = owner.upload(files, to="uploads/preview", **{f"{key}.role.Lee": "participant"}).text

@@ -1,11 +1,15 @@
 """Work out who is the participant and who the interviewer."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from app.core.formats.labels import role_named
 from app.core.formats.reading import Speaker
 from app.core.transcript import Narrative, Role, Turn
+
+_SELF = re.compile(r"(?i)\b(?:i|my|ich|mein\w*|jsem|já)\b")
+_OTHER = re.compile(r"\b(?:[Yy]our?|[Dd]u|Sie|Ihnen|jste|jsi)\b")
 
 
 def assign_roles(narratives: Sequence[Narrative], given: Mapping[str, Role]) -> list[Speaker]:
@@ -55,6 +59,8 @@ def _roles(
 
 
 def _answering(turns: Sequence[Turn]) -> float:
-    """Participants say more than interviewers, and ask less."""
+    """Participants say more than interviewers, ask less, and speak of themselves."""
     asking = sum("?" in turn.text[-60:] for turn in turns) / len(turns)
-    return sum(turn.words for turn in turns) * (1.05 - asking) ** 3
+    text = " ".join(turn.text for turn in turns)
+    inward = (1 + len(_SELF.findall(text))) / (1 + len(_OTHER.findall(text)))
+    return sum(turn.words for turn in turns) * (1.05 - asking) ** 3 * inward**2
