@@ -67,8 +67,9 @@ def _once(spec: str, target: Path, fetch: Callable[[Path], Awaitable[None]]) -> 
         try:
             asyncio.run(run())
         except Exception as error:  # py-rattler's errors have no common base.
+            cause = str(error).partition("\n")[0]
             raise RecountError(
                 f"Could not install {spec} from {CHANNEL}, which needs a network connection and "
-                f"free disk space once: {str(error).partition(chr(10))[0]}"
+                f"free disk space once: {cause}"
             ) from error
         Path(scratch, "ready").rename(target)

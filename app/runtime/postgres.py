@@ -116,7 +116,9 @@ class Cluster:
     def _url_if_ready(self) -> str | None:
         if state := self._state():
             password, host = self._password.read_text(), quote(str(state[1]), safe="")
-            url = f"postgresql://recount:{password}@/postgres?host={host}&port=5432"
+            # After a reboot, the old socket folder's name is free for anyone to take.
+            options = f"host={host}&port=5432&require_auth=scram-sha-256"
+            url = f"postgresql://recount:{password}@/postgres?{options}"
             with suppress(psycopg.OperationalError), psycopg.connect(url, connect_timeout=5):
                 return url
         return None

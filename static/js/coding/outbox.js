@@ -64,7 +64,7 @@ export class Outbox {
       if (response.status === 204) return "";
       if (response.ok || response.status >= 500) return offline;
       const reason = await response.text();
-      this.refused = [400, 409, 422].includes(response.status);
+      this.refused = [400, 404, 409, 422].includes(response.status);
       return reason;
     } catch {
       return offline;
