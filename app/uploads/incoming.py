@@ -50,7 +50,7 @@ class Held:
     """The narratives of a study, and of the files that have been sorted out so far."""
 
     def __init__(self, db: Session, study: Study) -> None:
-        self._places: set[tuple[str, ...]] = set()
+        self._places: dict[tuple[str, ...], dict[str, _Copy]] = {}
         self._copies: dict[str, list[_Copy]] = defaultdict(list)
         query = headings(study).join(Upload, Upload.id == Narrative.upload_id)
         for row in db.execute(query.add_columns(Narrative.digest, Upload.sha256, Upload.filename)):
@@ -81,14 +81,15 @@ class Held:
             self._add(n.digest, _Copy(n, words_by_phase(n), file.sha256, file.filename))
 
     def _add(self, digest: str, copy: _Copy) -> None:
-        self._places.add(copy.place.key)
+        self._places.setdefault(copy.place.key, {})[digest] = copy
         self._copies[digest].append(copy)
 
     def _has(self, narrative: transcript.Narrative, file: Incoming) -> bool:
         """Recognise a text by its place or, since places get renamed, by its file or its teller."""
-        copies = self._copies[narrative.digest]
-        if here := [copy for copy in copies if copy.place.key == narrative.key]:
-            return any(copy.words == words_by_phase(narrative) for copy in here)
+        digest = narrative.digest
+        if here := self._places.get(narrative.key, {}).get(digest):
+            return here.words == words_by_phase(narrative)
+        copies = self._copies[digest]
         if narrative.words >= UNMISTAKABLE_WORDS:
             teller = narrative.participant
             return any(c.sha256 == file.sha256 or c.place.participant == teller for c in copies)
