@@ -118,6 +118,10 @@ def test_by_participant_and_by_phase(run):
     assert phases[0]["internal"] == a["internal"]
 
 
+def test_by_phase_with_no_text_at_all_gives_no_rows(run):
+    assert run("score", [["participant", "text"], ["P1", "N/A"]], "--by", "phase") == []
+
+
 def test_counselling_turns_get_the_codes_of_their_speaker(run):
     talk = (
         "Therapist: How much do you drink?\nClient: I really need to cut down.\nTherapist: [nods]"

@@ -82,4 +82,5 @@ def score_table(
     predictable = tuple(code for code in codebook.codes if code.starter_codes)
     measures = Measures.predicted(replace(codebook, codes=predictable), card)
     rows = list(_ROWS[by](scored, measures))
-    return list(rows[0]), rows
+    # Only a table by phase can be empty: a narrative with no text has no phase.
+    return list(rows[0]) if rows else score_tables.phase_columns(measures), rows

@@ -44,6 +44,11 @@ def phase_rows(scored: Sequence[Scored], measures: Measures) -> Iterator[Row]:
                 yield {**one.names, "phase": phase, "words": words, **figures, **one.setting}
 
 
+def phase_columns(measures: Measures) -> list[str]:
+    blank = Scored(Narrative(""), [])
+    return [*blank.names, "phase", "words", *measures.of([]), *blank.setting]
+
+
 def participant_rows(scored: Sequence[Scored], measures: Measures) -> Iterator[Row]:
     for names, tallies in by_sitting((one.narrative, one.tally) for one in scored):
         yield {

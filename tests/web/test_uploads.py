@@ -129,3 +129,8 @@ def test_corrected_roles_are_not_mistaken_for_what_is_here(owner):
     key = prefix_of(owner.upload(files, to="uploads/preview"))
     page = owner.upload(files, to="uploads/preview", **{f"{key}.role.Lee": "participant"}).text
     assert "with other text, roles or phases" in page
+
+
+def test_a_pasted_table_with_no_participant_asks_for_one(owner):
+    preview = owner.post("uploads/preview", pasted="speaker\ttext\nP\tWe swam.")
+    assert "names no participant" in preview.text

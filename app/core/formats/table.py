@@ -155,8 +155,8 @@ class _Builder:
             turn.codes += [(code, cells.get("coder", "")) for code in codes]
 
     def _check(self, cells: Mapping[str, str]) -> None:
-        who = "participant" if "participant" in cells else "interview"
-        if not cells.get(who) and "participant" not in self._corrections.about:
+        who = "participant" if "participant" in self._columns else "interview"
+        if who in self._columns and not cells[who] and "participant" not in self._corrections.about:
             raise RecountError(f"has nothing under “{self._columns[who]}”")
         if cells.get("phase") and not phase_named(cells["phase"]):
             raise RecountError(
