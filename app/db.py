@@ -116,6 +116,11 @@ def found(db: Session, query: Select[T]) -> T:
     return row
 
 
+def lock(db: Session, row: Base) -> None:
+    """Hold a row until the transaction ends, so that changes to what it owns take turns."""
+    db.refresh(row, with_for_update={"key_share": True})
+
+
 def insert_all(db: Session, table: Any, rows: Sequence[Mapping[str, Any]]) -> list[int]:
     """Insert rows in bulk, and give their ids in the same order."""
     statement = insert(table.__table__).returning(table.id, sort_by_parameter_order=True)

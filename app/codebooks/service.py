@@ -11,15 +11,16 @@ from app.codebooks.schemas import CodeForm
 from app.coding.models import Tag
 from app.core import codebook
 from app.core.transcript import Role
+from app.db import lock
 from app.errors import NotFoundError, RecountError
 from app.studies.models import Study
 
 
-def codes_of(db: Session, study: Study, *, lock: bool = False) -> list[Code]:
+def codes_of(db: Session, study: Study, *, to_edit: bool = False) -> list[Code]:
     """List the living codes in reading order: by speaker, each before its subtypes."""
     query = select(Code).where(Code.study_id == study.id, ~Code.retired).order_by(Code.id)
-    if lock:  # Edits take turns, and tags being saved finish first.
-        db.refresh(study, with_for_update={"key_share": True})
+    if to_edit:  # Edits take turns, and tags being saved finish first.
+        lock(db, study)
         query = query.with_for_update()
     codes = sorted(db.scalars(query), key=lambda code: code.position)
     first: dict[str, int] = {}
@@ -79,7 +80,7 @@ def pick(codes: Sequence[Code], code_id: int) -> Code:
 
 def save(db: Session, study: Study, code_id: int | None, form: CodeForm) -> None:
     """Add a code, or change one."""
-    codes = codes_of(db, study, lock=True)
+    codes = codes_of(db, study, to_edit=True)
     if code_id is None:
         code = Code(study_id=study.id, position=1 + max((c.position for c in codes), default=0))
     else:
@@ -108,14 +109,14 @@ def save(db: Session, study: Study, code_id: int | None, form: CodeForm) -> None
 
 
 def rename_group(db: Session, study: Study, old: str, new: str) -> None:
-    for code in codes_of(db, study, lock=True):
+    for code in codes_of(db, study, to_edit=True):
         if old and code.group == old:
             code.group = new
     _check(db, study)
 
 
 def remove(db: Session, study: Study, code_id: int) -> None:
-    codes = codes_of(db, study, lock=True)
+    codes = codes_of(db, study, to_edit=True)
     code = pick(codes, code_id)
     if count := uses(db, [code]).get(code.id):
         raise RecountError(f"{code.name} is in use ({count} tagged). Rename or merge it instead.")
@@ -126,7 +127,7 @@ def remove(db: Session, study: Study, code_id: int) -> None:
 
 def merge(db: Session, study: Study, code_id: int, into_id: int) -> None:
     """Give one code's tags, predictions and subtypes to another."""
-    codes = codes_of(db, study, lock=True)
+    codes = codes_of(db, study, to_edit=True)
     code, into = pick(codes, code_id), pick(codes, into_id)
     if code is into or code.speaker is not into.speaker:
         raise RecountError("Choose another code of the same speaker to merge into.")

@@ -22,10 +22,7 @@ def apply(db: Session, study_id: int, coding: Coding, edits: Sequence[EditData])
     for edit in edits:
         if edit.revision <= coding.revision and db.get(Edit, (coding.id, edit.id)) is not None:
             continue
-        if edit.revision != coding.revision + 1:
-            raise ConflictError(
-                "This coding was changed in another tab. Reload to see it as it is."
-            )
+        require_revision(coding, edit.revision - 1)
         if coding.status is Status.DONE:
             raise ConflictError("This coding is marked done. Reload, and reopen it to go on.")
         removed = _remove(db, coding, edit.removed) if edit.removed else []
@@ -42,6 +39,12 @@ def apply(db: Session, study_id: int, coding: Coding, edits: Sequence[EditData])
                 undoes=edit.undoes,
             )
         )
+
+
+def require_revision(coding: Coding, seen: int) -> None:
+    """Refuse a page that has not seen every edit."""
+    if seen != coding.revision:
+        raise ConflictError("This coding was changed in another tab. Reload to see it as it is.")
 
 
 def _remove(db: Session, coding: Coding, ids: Sequence[UUID]) -> list[MarkData]:

@@ -4,9 +4,9 @@ from sqlalchemy import ColumnElement, Select, and_, exists, func, or_, select, u
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session, aliased, joinedload
 
+from app.coding.edits import require_revision
 from app.coding.models import Coding, Purpose, Status, SuggestionView
 from app.db import found
-from app.errors import ConflictError
 from app.interviews.models import Narrative, Readiness
 from app.interviews.queries import Query, headings
 from app.studies.models import Member, Study
@@ -95,8 +95,7 @@ def note_suggestions_seen(db: Session, member: Member, narrative_id: int) -> Non
 
 
 def finish(db: Session, coding: Coding, revision: int) -> None:
-    if revision != coding.revision:
-        raise ConflictError("This coding was changed in another tab. Reload to see it as it is.")
+    require_revision(coding, revision)
     coding.assisted |= db.get(SuggestionView, (coding.narrative_id, coding.coder_id)) is not None
     coding.status, coding.finished_at = Status.DONE, func.now()
 

@@ -8,8 +8,8 @@ from app.core.formats import delimited
 from app.core.formats.delimited import Row
 from app.core.formats.files import read_file
 from app.core.formats.reading import MAX_FILE_BYTES, Corrections, Reading
-from app.core.formats.spellings import POOLING_FIELDS, Spellings
-from app.core.transcript import Narrative
+from app.core.formats.spellings import Spellings
+from app.core.transcript import POOLING_FIELDS, Narrative
 from app.errors import RecountError
 
 TURN_COLUMNS = (

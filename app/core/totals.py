@@ -9,7 +9,7 @@ from app.core.codebook import TOTAL, Codebook
 from app.core.models.cards import Card
 from app.core.models.intervals import Interval
 from app.core.models.prediction import Prediction
-from app.core.transcript import POOLED_PHASES, Narrative, Phase, Role
+from app.core.transcript import POOLED_PHASES, POOLING_FIELDS, Narrative, Phase, Role
 
 Figures = dict[str, float | None]
 T = TypeVar("T")
@@ -127,13 +127,9 @@ def _over(count: float | None, base: float) -> float | None:
     return count / base if count is not None and base else None
 
 
-SITTING = ("interview", "participant", "sitting", "condition")
-"""What a participant's narratives must share to be pooled."""
-
-
 def by_sitting(items: Iterable[tuple[object, T]]) -> list[tuple[dict[str, str], list[T]]]:
     """Group `(narrative, value)` pairs into participants' rows, in order of first appearance."""
     rows: dict[tuple[str, ...], list[T]] = defaultdict(list)
     for narrative, value in items:
-        rows[tuple(getattr(narrative, name) for name in SITTING)].append(value)
-    return [(dict(zip(SITTING, key, strict=True)), values) for key, values in rows.items()]
+        rows[tuple(getattr(narrative, name) for name in POOLING_FIELDS)].append(value)
+    return [(dict(zip(POOLING_FIELDS, key, strict=True)), values) for key, values in rows.items()]

@@ -30,6 +30,9 @@ class Phase(StrEnum):
 POOLED_PHASES = (Phase.FREE_RECALL, Phase.GENERAL_PROBE)
 """What a narrative's totals cover. Answers to specific probes are reported apart."""
 
+POOLING_FIELDS = ("interview", "participant", "sitting", "condition")
+"""What a participant's narratives must share to be pooled."""
+
 
 @dataclass
 class Turn:

@@ -11,11 +11,6 @@ from app.interviews.models import INTERVIEW_NAME, Cue, Interview, Participant
 from app.studies.models import Study
 
 
-def lock(db: Session, study: Study) -> None:
-    """Make changes to a study's participants, cues and narratives take turns."""
-    db.refresh(study, with_for_update={"key_share": True})
-
-
 def place(
     db: Session, study: Study, narratives: Sequence[transcript.Narrative]
 ) -> list[tuple[int, int | None]]:

@@ -5,7 +5,7 @@ from sqlalchemy.orm import Session
 
 from app.coding.models import Coding, Tag
 from app.core import transcript
-from app.db import found
+from app.db import found, lock
 from app.errors import RecountError
 from app.interviews import placing
 from app.interviews.models import Cue, Interview, Narrative, Participant
@@ -21,12 +21,12 @@ def participant(db: Session, study: Study, participant_id: int) -> Participant:
 
 
 def add_participants(db: Session, study: Study, pseudonyms: list[str]) -> None:
-    placing.lock(db, study)
+    lock(db, study)
     placing.participant_ids(db, study, pseudonyms)
 
 
 def rename_participant(db: Session, study: Study, participant_id: int, pseudonym: str) -> None:
-    placing.lock(db, study)
+    lock(db, study)
     renamed = participant(db, study, participant_id)
     other = db.scalar(select(Participant).filter_by(study_id=study.id, pseudonym=pseudonym))
     if other and other is not renamed:
@@ -52,7 +52,7 @@ def cues_with_uses(study: Study) -> Query:
 def add_cue(db: Session, study: Study, form: CueForm) -> None:
     if not form.prompt:
         raise RecountError("Give the cue a word or a prompt.")
-    placing.lock(db, study)
+    lock(db, study)
     placing.cue_ids(db, study, [(form.prompt, form.condition)])
 
 
@@ -60,7 +60,7 @@ def change_cue(db: Session, study: Study, cue_id: int, form: CueForm) -> None:
     """Change a cue. If that makes it equal to another, the two become one."""
     if not (form.prompt or form.condition):
         raise RecountError("Give the cue a word or a prompt.")
-    placing.lock(db, study)
+    lock(db, study)
     cue = found(db, select(Cue).filter_by(study_id=study.id, id=cue_id))
     if form.prompt != cue.prompt:  # The model reads the prompt.
         scoring.queue(db, study, Narrative.cue_id == cue.id)
@@ -73,7 +73,7 @@ def change_cue(db: Session, study: Study, cue_id: int, form: CueForm) -> None:
 
 
 def delete_cue(db: Session, study: Study, cue_id: int) -> None:
-    placing.lock(db, study)
+    lock(db, study)
     cue = found(db, select(Cue).filter_by(study_id=study.id, id=cue_id))
     if db.scalar(select(exists().where(Narrative.cue_id == cue.id))):
         raise RecountError("Narratives answer this cue. Rename it, or move them to another.")
@@ -82,7 +82,7 @@ def delete_cue(db: Session, study: Study, cue_id: int) -> None:
 
 def move_narrative(db: Session, study: Study, narrative_id: int, to: Placement) -> None:
     """File a narrative under another participant, sitting or cue. Its codings go with it."""
-    placing.lock(db, study)
+    lock(db, study)
     narrative = found(db, select(Narrative).filter_by(study_id=study.id, id=narrative_id))
     old = db.get_one(Interview, narrative.interview_id)
     target = transcript.Narrative(to.participant, old.name, to.sitting, to.prompt, to.condition)
@@ -104,7 +104,7 @@ def delete_narratives(db: Session, study: Study, which: ColumnElement[bool]) -> 
 
 
 def _delete(db: Session, study: Study, which: ColumnElement[bool]) -> None:
-    placing.lock(db, study)
+    lock(db, study)
     doomed = select(Narrative.id).where(Narrative.study_id == study.id, which)
     # Held from here on, so that no tag arrives between the check and the deletion.
     db.execute(doomed.with_for_update())

@@ -8,8 +8,8 @@ from sqlalchemy.orm import Session
 from app.codebooks.service import codebook_of
 from app.core.codebook import Codebook, Unit
 from app.core.formats.delimited import Cell
-from app.core.totals import SITTING, Figures, Measures, Tally, by_sitting, words_in
-from app.core.transcript import Phase
+from app.core.totals import Figures, Measures, Tally, by_sitting, words_in
+from app.core.transcript import POOLING_FIELDS, Phase
 from app.results.service import Final, Result
 from app.scoring.models import Model
 from app.studies.models import Study
@@ -62,7 +62,7 @@ class Tables:
         finals, predicted = _sources(told)
         tallies = [final.tally for final in finals]
         return {
-            **_names(results[0] if results else None, SITTING),
+            **_names(results[0] if results else None, POOLING_FIELDS),
             "narratives": len(told),
             "words": sum(words_in(result.narrative.words) for result in told),
             "human_narratives": len(finals),

@@ -5,7 +5,7 @@ from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session, joinedload
 
 from app.accounts.models import Link, User
-from app.db import found
+from app.db import found, lock
 from app.errors import ForbiddenError, RecountError
 from app.studies.models import Member, Rank, Study
 
@@ -38,7 +38,7 @@ def add(db: Session, study_id: int, user: User, rank: Rank) -> None:
 
 def set_rank(db: Session, study: Study, user_id: int, rank: Rank | None) -> None:
     """Change a member's role, or with None remove them. Their codings stay."""
-    db.refresh(study, with_for_update={"key_share": True})  # Two owners could demote each other.
+    lock(db, study)  # Two owners could demote each other.
     member = _member(db, study.id, user_id)
     if rank is member.rank:
         return

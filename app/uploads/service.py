@@ -14,7 +14,7 @@ from app.accounts.models import User
 from app.core.formats.reading import Corrections
 from app.core.formats.spellings import Spellings
 from app.core.totals import words_by_phase
-from app.db import copy_all, insert_all
+from app.db import copy_all, insert_all, lock
 from app.interviews import placing
 from app.interviews.models import Narrative, Readiness, Turn
 from app.interviews.queries import Query
@@ -43,7 +43,7 @@ def plan(db: Session, study: Study, files: Sequence[Incoming]) -> None:
 
 def store(db: Session, study: Study, uploader: User | None, files: Sequence[Incoming]) -> int:
     """Import what is new in the good files, queue it for scoring, and count the narratives."""
-    placing.lock(db, study)
+    lock(db, study)
     plan(db, study, files)
     files = [file for file in files if file.new]
     uploads = [

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from app.core.formats import delimited
 from app.core.formats.files import read_file
 from app.core.formats.reading import MAX_FILE_BYTES, Corrections
-from app.core.formats.spellings import POOLING_FIELDS, Spellings
-from app.core.transcript import Language, normalise
+from app.core.formats.spellings import Spellings
+from app.core.transcript import POOLING_FIELDS, Language, normalise
 from tests.samples import as_csv, saved, workbook
 
 HEADING = ["participant", "cue", "text"]

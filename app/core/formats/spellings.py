@@ -6,8 +6,6 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from app.core.transcript import Narrative
 
-POOLING_FIELDS = ("participant", "interview", "sitting", "condition")
-
 
 class Spellings:
     """One spelling for each name: the one in use already, or else a file's commonest."""

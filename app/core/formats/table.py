@@ -136,15 +136,12 @@ class _Builder:
         number = cells.get("turn", "")
         narrative, numbered = self._open.get(key, (None, {}))
         earlier = numbered.get(number)
-        if (
-            turns
-            and earlier
-            and (earlier.speaker, earlier.text) == (turns[0].speaker, turns[0].text)
-        ):
+        repeated = bool(turns and earlier and earlier.speaker == turns[0].speaker)
+        if repeated and earlier and earlier.text == turns[0].text:
             turns = [earlier]  # The same turn again, for another coder or code.
         else:
-            restarted = earlier and earlier.speaker == turns[0].speaker if turns else False
-            if narrative is None or not self._rows_join or restarted:
+            # Other words under a number that was used mean that a new narrative has begun.
+            if narrative is None or not self._rows_join or repeated:
                 narrative, numbered = self._open[key] = Narrative(*key), {}  # type: ignore[arg-type]
                 narrative.interviewer = cells.get("interviewer", "")
                 self.narratives.append(narrative)
