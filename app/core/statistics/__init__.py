@@ -1,0 +1,1 @@
+"""How well coders agree, one module a family of statistics."""
