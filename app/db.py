@@ -73,6 +73,11 @@ def refers_to(table: str, **options: Any) -> MappedColumn[Any]:
     return mapped_column(key, **{"index": True, **options})
 
 
+def in_bin() -> MappedColumn[Any]:
+    """Declare the key of the deletion that holds a row while it is out of its study."""
+    return part_of("deletions", sort_order=1)
+
+
 def conninfo(url: str) -> str:
     """Accept SQLAlchemy's spelling of a URL as well as libpq's."""
     return re.sub(r"^postgres(ql)?\+\w+://", "postgresql://", url)

@@ -5,23 +5,32 @@ from enum import StrEnum
 from typing import Any
 from uuid import UUID
 
-from sqlalchemy import BigInteger, CheckConstraint, Identity, Index, UniqueConstraint, text
-from sqlalchemy.dialects.postgresql import JSONB
+from sqlalchemy import (
+    BigInteger,
+    CheckConstraint,
+    Identity,
+    Index,
+    Integer,
+    UniqueConstraint,
+    false,
+    text,
+)
+from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from app.accounts.models import User
-from app.db import Base, Created, Key, part_of, refers_to
+from app.db import Base, Created, Key, in_bin, part_of, refers_to
 
 
 class Purpose(StrEnum):
     PRIMARY = "primary"
     RELIABILITY = "reliability"
     CONSENSUS = "consensus"
-    REFERENCE = "reference"
     PRACTICE = "practice"
 
 
 class Status(StrEnum):
+    ASSIGNED = "assigned"
     IN_PROGRESS = "in_progress"
     DONE = "done"
 
@@ -30,6 +39,10 @@ class Origin(StrEnum):
     TYPED = "typed"
     ACCEPTED = "accepted"
     IMPORTED = "imported"
+    AGREED = "agreed"
+    """Filled into a consensus, because every coder had it."""
+    CHOSEN = "chosen"
+    """Taken into a consensus from one side of a dispute."""
 
 
 class Coding(Base):
@@ -48,17 +61,30 @@ class Coding(Base):
     )
 
     id: Mapped[Key]
-    narrative_id: Mapped[int] = part_of("narratives", index=False)
+    narrative_id: Mapped[int] = part_of("narratives", index=False, nullable=True)
+    """Null only in the bin."""
+    deletion_id: Mapped[int | None] = in_bin()
     coder_id: Mapped[int] = refers_to("users")
     purpose: Mapped[Purpose]
     status: Mapped[Status] = mapped_column(default=Status.IN_PROGRESS)
     ratings: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    """By the rating's id."""
     assisted: Mapped[bool] = mapped_column(default=False)
     """Whether suggestions were ever shown."""
     suggested: Mapped[int] = mapped_column(default=0)
     """How many tags those suggestions offered."""
     revision: Mapped[int] = mapped_column(default=0)
-    """The number of edits so far."""
+    """Raised by each edit, and by each correction of the text."""
+    is_reference: Mapped[bool] = mapped_column(server_default=false())
+    """Whether practice is measured against it."""
+    compared: Mapped[bool] = mapped_column(server_default=false())
+    """Whether its coder has been shown how others coded the narrative."""
+    sources: Mapped[list[int]] = mapped_column(ARRAY(Integer), server_default="{}")
+    """The codings that a consensus is made from, in the random order that it shows them in."""
+    place: Mapped[list[int]] = mapped_column(ARRAY(Integer), server_default="{}")
+    """The turn id and offset of the coder's cursor."""
+    seconds: Mapped[float] = mapped_column(server_default="0")
+    active_at: Mapped[datetime | None]
     created_at: Mapped[Created]
     finished_at: Mapped[datetime | None]
 
@@ -101,11 +127,31 @@ class Blank(Mark, Base):
     __tablename__ = "blanks"
 
 
+class Cut(Mark, Base):
+    """Where a coder departs from the proposed segments. Its `start` and `end` are the same."""
+
+    __tablename__ = "cuts"
+
+    joins: Mapped[bool]
+    """Whether it takes a proposed boundary away, instead of adding one."""
+
+
+class Note(Mark, Base):
+    __tablename__ = "notes"
+
+    text: Mapped[str]
+    flagged: Mapped[bool]
+    """Whether it waits for a researcher."""
+
+
+MARKS = (Tag, Blank, Cut, Note)
+
+
 class Edit(Base):
     """One change to a coding. Rows are only ever added."""
 
     __tablename__ = "edits"
-    __table_args__ = (UniqueConstraint("coding_id", "revision"),)
+    __table_args__ = (UniqueConstraint("coding_id", "revision"), Index(None, "created_at"))
 
     coding_id: Mapped[int] = part_of("codings", primary_key=True)
     id: Mapped[UUID] = mapped_column(primary_key=True)
@@ -114,5 +160,6 @@ class Edit(Base):
     user_id: Mapped[int] = refers_to("users", index=False)
     added: Mapped[list[dict[str, Any]]] = mapped_column(JSONB)
     removed: Mapped[list[dict[str, Any]]] = mapped_column(JSONB)
+    ratings: Mapped[dict[str, Any]] = mapped_column(server_default="{}")
     undoes: Mapped[UUID | None]
     created_at: Mapped[Created]

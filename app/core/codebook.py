@@ -56,9 +56,24 @@ class Code:
 
 
 @dataclass(frozen=True)
+class Rating:
+    """A judgement of a whole narrative, on a scale of single digits."""
+
+    name: str
+    definition: str
+    lowest: int
+    highest: int
+
+    @property
+    def column(self) -> str:
+        return f"rating_{self.name}"
+
+
+@dataclass(frozen=True)
 class Codebook:
     unit: Unit
     codes: tuple[Code, ...]
+    ratings: tuple[Rating, ...] = ()
 
     @cached_property
     def groups(self) -> dict[str, list[Code]]:
@@ -90,10 +105,11 @@ class Codebook:
     def check(self) -> None:
         """Refuse a codebook whose keys or exported columns would be ambiguous."""
         names = [code.name for code in self.codes] + list(self.groups)
+        names += [rating.column for rating in self.ratings]
         uses = Counter(name.casefold() for name in names)
         for name in names:
             if uses[name.casefold()] > 1:
-                raise RecountError(f"The name “{name}” is already that of a code or group.")
+                raise RecountError(f"The name “{name}” is already that of a code, group or rating.")
             if name.casefold() in _TAKEN_NAMES or name.casefold().endswith(_TAKEN_ENDINGS):
                 raise RecountError(f"“{name}” would clash with a column of the exports.")
         keyed: dict[tuple[Role, str], Code] = {}
@@ -119,4 +135,5 @@ def built_in(name: BuiltIn) -> Codebook:
         )
         for fields in source["code"]
     )
-    return Codebook(Unit(source["unit"]), tuple(codes))
+    ratings = (Rating(**fields) for fields in source["rating"])
+    return Codebook(Unit(source["unit"]), tuple(codes), tuple(ratings))

@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, Index, UniqueConstraint, func
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from app.core.transcript import Phase, Role
-from app.db import Base, Key, part_of, refers_to
+from app.db import Base, Created, Key, in_bin, part_of, refers_to
 
 
 class Participant(Base):
@@ -15,9 +15,12 @@ class Participant(Base):
     __table_args__ = (UniqueConstraint("study_id", "pseudonym"),)
 
     id: Mapped[Key]
-    study_id: Mapped[int] = part_of("studies", index=False)
+    study_id: Mapped[int | None] = part_of("studies", index=False)
+    deletion_id: Mapped[int | None] = in_bin()
     pseudonym: Mapped[str]
     variables: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    in_check_sample: Mapped[bool | None]
+    """None until they have been in a draw."""
 
 
 class Cue(Base):
@@ -65,7 +68,9 @@ class Narrative(Base):
     __tablename__ = "narratives"
 
     id: Mapped[Key]
-    study_id: Mapped[int] = part_of("studies")
+    study_id: Mapped[int] = part_of("studies", nullable=True)
+    """Null only in the bin."""
+    deletion_id: Mapped[int | None] = in_bin()
     interview_id: Mapped[int] = refers_to("interviews")
     cue_id: Mapped[int | None] = refers_to("cues")
     upload_id: Mapped[int] = refers_to("uploads")
@@ -76,6 +81,8 @@ class Narrative(Base):
     readiness: Mapped[Readiness] = mapped_column(default=Readiness.WAITING)
     problem: Mapped[str] = mapped_column(default="")
     """Why a narrative has failed, or is ready but has no score."""
+    double_coded: Mapped[bool | None]
+    """Whether it was drawn for a second coder. None until it has been in a draw."""
 
     turns: Mapped[list["Turn"]] = relationship(order_by="Turn.position", viewonly=True)
 
@@ -94,3 +101,17 @@ class Turn(Base):
     end_seconds: Mapped[float | None]
     text: Mapped[str]
     revision: Mapped[int] = mapped_column(default=1)
+
+
+class Correction(Base):
+    """A change to a turn's text, through which offsets into the text before it can be moved."""
+
+    __tablename__ = "corrections"
+
+    turn_id: Mapped[int] = part_of("turns", primary_key=True)
+    revision: Mapped[int] = mapped_column(primary_key=True)
+    """The revision that it made."""
+    user_id: Mapped[int] = refers_to("users", index=False)
+    before: Mapped[str]
+    after: Mapped[str]
+    created_at: Mapped[Created]

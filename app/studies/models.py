@@ -1,7 +1,9 @@
 """Studies and their members."""
 
+from datetime import datetime
 from enum import StrEnum
 
+from sqlalchemy import false, true
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from app.accounts.models import User
@@ -38,6 +40,15 @@ class Study(Base):
     model_id: Mapped[int | None] = refers_to("models")
     """The one model version that all reported scores come from."""
     shows_suggestions: Mapped[bool] = mapped_column(default=True)
+    check_percent: Mapped[int] = mapped_column(server_default="20")
+    """The share of participants that is drawn into the check sample."""
+    self_service: Mapped[bool] = mapped_column(server_default=true())
+    """Whether coders may take narratives that were not assigned to them."""
+    hides_names: Mapped[bool] = mapped_column(server_default=true())
+    """Whether coders are kept from names, sittings and conditions, which can give a group away."""
+    shares_codings: Mapped[bool] = mapped_column(server_default=false())
+    """Whether coders may compare a coding that they have finished with the others'."""
+    deleted_at: Mapped[datetime | None]
     is_demo: Mapped[bool] = mapped_column(default=False)
     created_at: Mapped[Created]
 
@@ -53,3 +64,16 @@ class Member(Base):
 
     study: Mapped[Study] = relationship(lazy="joined", innerjoin=True)
     user: Mapped[User] = relationship()
+
+    @property
+    def researches(self) -> bool:
+        return self.rank.covers(Rank.RESEARCHER)
+
+    @property
+    def sees_names(self) -> bool:
+        return self.researches or not self.study.hides_names
+
+    @property
+    def may_choose(self) -> bool:
+        """Whether they may read and take narratives that were not assigned to them."""
+        return self.researches or self.study.self_service

@@ -1,0 +1,1 @@
+"""Who codes what: random draws, assignment and progress."""

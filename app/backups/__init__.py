@@ -1,0 +1,1 @@
+"""The record of backups, which outlive an erasure."""

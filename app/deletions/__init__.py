@@ -1,0 +1,1 @@
+"""The bin, and erasing for good."""

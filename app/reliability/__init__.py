@@ -1,0 +1,1 @@
+"""Codings compared: agreement, practice and consensus."""

@@ -1,0 +1,1 @@
+"""Finding words, tags and notes."""
