@@ -1,6 +1,7 @@
 """The `recount` command. Heavy imports wait inside the commands, so that `--help` is quick."""
 
 import sys
+from collections.abc import Collection
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -8,7 +9,7 @@ from typing import Annotated
 import typer
 
 from app.core.codebook import BuiltIn
-from app.core.formats.columns import FIELDS
+from app.core.formats.columns import FIELDS, RATINGS
 from app.core.formats.reading import Corrections, NameLayout
 from app.core.transcript import Language, Role
 from app.errors import RecountError
@@ -48,6 +49,16 @@ Participants = Annotated[
 ]
 
 
+def _headings(columns: list[str] | None, fields: Collection[str]) -> dict[str, str]:
+    chosen = {}
+    for column in columns or ():
+        field, equals, heading = column.partition("=")
+        if not equals or field not in fields:
+            raise RecountError(f"--column takes FIELD=HEADING, with one of {', '.join(fields)}.")
+        chosen[field] = heading
+    return chosen
+
+
 def _corrections(
     language: Language,
     names: NameLayout,
@@ -56,15 +67,9 @@ def _corrections(
     interviewers: list[str] | None,
     participants: list[str] | None,
 ) -> Corrections:
-    chosen = {}
-    for column in columns or ():
-        field, equals, chosen_heading = column.partition("=")
-        if not equals or field not in FIELDS:
-            raise RecountError(f"--column takes FIELD=HEADING, with one of {', '.join(FIELDS)}.")
-        chosen[field] = chosen_heading
     roles = dict.fromkeys(interviewers or (), Role.INTERVIEWER)
     roles |= dict.fromkeys(participants or (), Role.PARTICIPANT)
-    return Corrections(language, names, sheet, chosen, roles)
+    return Corrections(language, names, sheet, _headings(columns, FIELDS), roles)
 
 
 @cli.command()
@@ -152,6 +157,44 @@ def score(
     corrections = _corrections(language, names, sheet, column, interviewer, participant)
     narratives = tables.read_narratives(files, corrections)
     tables.write_table(*score_table(narratives, codebook, by, language, pipeline, threads), output)
+
+
+@cli.command()
+def agreement(
+    table: Annotated[Path, typer.Argument(help="CSV, TSV or xlsx with unit, coder and code.")],
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Write the JSON to this file.")
+    ] = None,
+    sheet: Sheet = "",
+    column: Annotated[
+        list[str] | None,
+        typer.Option("--column", metavar="FIELD=HEADING", help="Name a column, as in coder=Who."),
+    ] = None,
+    language: Spoken = Language.ENGLISH,
+) -> None:
+    """Report how well coders agree: kappas, alpha and ICCs."""
+    from app.commands import tables
+    from app.commands.agreement import report_on
+
+    tables.check_output(output, [table], "JSON")
+    corrections = Corrections(language, sheet=sheet, columns=_headings(column, RATINGS.names))
+    tables.write_report(report_on(table, corrections), output)
+
+
+@cli.command()
+def backup(file: Annotated[Path, typer.Argument(help="The file to write.")]) -> None:
+    """Write the whole database to a file. Recount may be running."""
+    from app.commands.backup import back_up
+
+    back_up(file)
+
+
+@cli.command()
+def restore(file: Annotated[Path, typer.Argument(help="A file that `backup` wrote.")]) -> None:
+    """Read a backup into an installation that has no accounts yet."""
+    from app.commands.backup import restore
+
+    restore(file)
 
 
 def main() -> None:

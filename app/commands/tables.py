@@ -1,7 +1,8 @@
-"""Read the files that a command names, and write its table."""
+"""Read the files that a command names, and write its table or report."""
 
+import json
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from app.core.formats import delimited
@@ -44,10 +45,18 @@ def read_narratives(
 
 def _read(path: Path, corrections: Corrections) -> Reading:
     try:
+        return read_file(path.name, read_bytes(path), corrections)
+    except RecountError as error:
+        return Reading(path.name, problem=str(error))
+
+
+def read_bytes(path: Path) -> bytes:
+    """Read no more of a file than shows that it is too large."""
+    try:
         with path.open("rb") as file:
-            return read_file(path.name, file.read(MAX_FILE_BYTES + 1), corrections)
+            return file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
-        return Reading(path.name, problem=f"{path} cannot be opened: {error.strerror}.")
+        raise RecountError(f"{path} cannot be opened: {error.strerror}.") from error
 
 
 def turn_rows(narratives: Iterable[Narrative]) -> Iterator[Row]:
@@ -64,26 +73,34 @@ def tag_rows(narratives: Iterable[Narrative]) -> Iterator[Row]:
                 yield {**vars(narrative), **span, "code": code, "coder": coder}
 
 
-def check_output(output: Path | None, inputs: Sequence[Path]) -> None:
+def check_output(output: Path | None, inputs: Sequence[Path], holds: str = "CSV") -> None:
     """Refuse, before any work is done, an output that cannot or must not be written."""
     if output is None:
         return
     if output.exists() and any(path.exists() and path.samefile(output) for path in inputs):
         raise RecountError(f"{output} is one of the inputs, and would be overwritten.")
     if output.suffix.lower() in (".xlsx", ".xls", ".docx"):
-        raise RecountError(f"{output} would hold CSV, so end its name in .csv.")
+        raise RecountError(f"{output} would hold {holds}, so end its name in .{holds.lower()}.")
     if not output.parent.is_dir():
         raise RecountError(f"{output} cannot be written: its folder does not exist.")
 
 
 def write_table(columns: Sequence[str], rows: Iterable[Row], output: Path | None) -> None:
-    chunks = delimited.write(columns, rows)
+    _write(delimited.write(columns, rows), output, "utf-8-sig")
+
+
+def write_report(report: Mapping[str, object], output: Path | None) -> None:
+    text = json.dumps(report, indent=2, ensure_ascii=False, allow_nan=False)
+    _write([text, "\n"], output, "utf-8")
+
+
+def _write(chunks: Iterable[str], output: Path | None, encoding: str) -> None:
     if output is None:
         sys.stdout.buffer.writelines(chunk.encode() for chunk in chunks)
         sys.stdout.buffer.flush()
         return
     try:
-        with output.open("w", encoding="utf-8-sig", newline="") as file:
+        with output.open("w", encoding=encoding, newline="") as file:
             file.writelines(chunks)
     except OSError as error:
         raise RecountError(f"{output} cannot be written: {error.strerror}.") from error

@@ -1,6 +1,7 @@
 """Recognise a table's heading and its columns."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 
 from app.core.formats.labels import squeeze
 
@@ -32,23 +33,58 @@ FIELDS = tuple(_NAMES)
 CODE_COLUMNS = _NAMES["code"].split()
 
 
-def recognise(headings: Sequence[str]) -> dict[str, str]:
+@dataclass(frozen=True)
+class Layout:
+    """A kind of table."""
+
+    names: Mapping[str, str]
+    """The headings that each field goes by."""
+    mark: str
+    """The field that tells such a table from notes and other sheets."""
+    holds: str
+
+
+TRANSCRIPTS = Layout(_NAMES, "text", "text")
+RATINGS = Layout(
+    {
+        "narrative": "narrative narrativeid narrativenumber memory memoryid story storyid "
+        "transcript document documentid erzählung",
+        "interview": _NAMES["interview"] + " interviewnumber",
+        "participant": _NAMES["participant"].removesuffix(" id"),
+        **{field: _NAMES[field] for field in ("sitting", "cue", "condition", "speaker")},
+        "turn": _NAMES["turn"] + " turnno utterancenumber utteranceno",
+        "start": "start",
+        "end": "end",
+        "unit": "unit unitid unitnumber unitno segmentid segmentnumber segmentno segment itemid "
+        "itemnumber itemno item clauseid clause sentenceid caseid case einheit jednotka položka",
+        "id": "id target sentence utterance",
+        "coder": _NAMES["coder"] + " raterid codername ratername judge observer kodierer "
+        "kodiererin codierer beurteiler hodnotitel kodér",
+        "code": _NAMES["code"] + " category label tag annotation rating value kode kategorie kód",
+        "score": "score scores punkte punktzahl wert skóre",
+    },
+    "coder",
+    "ratings",
+)
+
+
+def recognise(headings: Sequence[str], layout: Layout = TRANSCRIPTS) -> dict[str, str]:
     """Give the heading of each field that the table has."""
     present = {squeeze(heading): heading for heading in reversed(headings)}
     found = {}
-    for field, names in _NAMES.items():
+    for field, names in layout.names.items():
         if name := next((name for name in names.split() if name in present), None):
             found[field] = present[name]
     return found
 
 
-def find_heading(rows: Iterable[Sequence[str]]) -> tuple[int, int]:
+def find_heading(rows: Iterable[Sequence[str]], layout: Layout) -> tuple[int, int]:
     """Give the index of the likeliest heading among the opening rows, and its count of fields.
 
     Titles and notes above it hold fewer known names and, failing that, fewer cells.
     """
     ranks = [
-        (len(recognise([cell for cell in row if len(cell) < 50])), sum(map(bool, row)), -index)
+        (len(recognise([c for c in row if len(c) < 50], layout)), sum(map(bool, row)), -index)
         for index, row in zip(range(HEADING_WITHIN_ROWS), rows, strict=False)
     ]
     fields, _, index = max(ranks, default=(0, 0, 0))

@@ -23,12 +23,12 @@ csv.field_size_limit(MAX_FILE_BYTES)
 
 def read_rows(text: str, delimiter: str) -> Iterator[list[str]]:
     """Give the rows, without the apostrophes that `write` adds."""
-    number = 0
+    number, escaped = 0, "'" in text
     try:
         for row in csv.reader(io.StringIO(text, newline=""), delimiter=delimiter,
                               skipinitialspace=delimiter != "\t", strict=True):  # fmt: skip
             number += 1
-            yield [cell[1:] if cell.startswith(_ESCAPES) else cell for cell in row]
+            yield [c[1:] if c.startswith(_ESCAPES) else c for c in row] if escaped else row
     except csv.Error as error:
         raise RecountError(
             f"row {number + 1} has a quotation mark that is not closed at the end of its cell"

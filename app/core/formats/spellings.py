@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from app.core.transcript import Narrative
 
@@ -13,7 +13,7 @@ class Spellings:
     def __init__(self, in_use: Mapping[str, Iterable[str]]) -> None:
         """Take the fields to treat, each with its names so far."""
         self._chosen = {
-            field: {_plain(name): name for name in names} for field, names in in_use.items()
+            field: {plain(name): name for name in names} for field, names in in_use.items()
         }
 
     def unify(self, narratives: Sequence[Narrative]) -> list[str]:
@@ -21,12 +21,23 @@ class Spellings:
         changes: dict[str, str] = {}
         for field, chosen in self._chosen.items():
             uses = Counter(getattr(narrative, field) for narrative in narratives)
-            spelt = {name: chosen.setdefault(_plain(name), name) for name, _ in uses.most_common()}
+            spelt = respell(uses, chosen, plain)
             changes |= {old: new for old, new in spelt.items() if old != new}
             for narrative in narratives:
                 setattr(narrative, field, spelt[getattr(narrative, field)])
-        return [f"“{old}” is read as “{new}”." for old, new in list(changes.items())[:10]]
+        return notes_on(changes)
 
 
-def _plain(name: str) -> str:
+def respell(
+    uses: Counter[str], chosen: dict[str, str], key: Callable[[str], str]
+) -> dict[str, str]:
+    """Give each name the spelling chosen for its key. The commonest is added where none is."""
+    return {name: chosen.setdefault(key(name), name) for name, _ in uses.most_common()}
+
+
+def notes_on(spelt: Mapping[str, str]) -> list[str]:
+    return [f"“{old}” is read as “{new}”." for old, new in spelt.items() if old != new][:10]
+
+
+def plain(name: str) -> str:
     return unicodedata.normalize("NFKC", name).casefold().removesuffix(".")

@@ -1,10 +1,9 @@
 """Read a table with a row a narrative, or a row a turn."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
-from app.core.formats import dialogue
-from app.core.formats.columns import CODE_COLUMNS, find_heading, recognise
+from app.core.formats import dialogue, grid
+from app.core.formats.columns import CODE_COLUMNS, TRANSCRIPTS, recognise
 from app.core.formats.labels import phase_named, role_named, squeeze
 from app.core.formats.lines import lines_of, seconds
 from app.core.formats.reading import Corrections, Reading
@@ -19,24 +18,19 @@ def read_table(
     rows: Sequence[list[str]], about: Mapping[str, str], corrections: Corrections, reading: Reading
 ) -> None:
     """Fill in the reading. `about` names the participant if no column does."""
-    top, _ = find_heading(rows)
-    reading.headings = _distinct(rows[top] if rows else [])
-    body = [(n, row) for n, row in enumerate(rows[top + 1 :], top + 2) if "".join(row).strip()]
+    reading.headings, body = grid.split(rows, TRANSCRIPTS)
     reading.columns = columns = _choose_columns(reading.headings, body, corrections)
-    if not body:
-        raise RecountError("it has no rows below its heading")
+    grid.check_filled(body)
 
     named = {"participant", "interview"} & {*columns, *corrections.about}
     if "text" not in columns:
-        raise RecountError(f"no column is called “text” (it has {_listed(reading.headings)})")
+        raise grid.no_column("text", reading.headings)
     if (
         not named
         and not {"speaker", "role"} & set(columns)
         and len(reading.headings) > len(columns)
     ):
-        raise RecountError(
-            f"no column is called “participant” (it has {_listed(reading.headings)})"
-        )
+        raise grid.no_column("participant", reading.headings)
     if {"participant", "interview"} & set(columns):
         about = {}
 
@@ -47,42 +41,22 @@ def read_table(
         except RecountError as error:
             raise RecountError(f"row {number} {error}") from None
     reading.narratives = builder.narratives
-    if unused := [h for h in reading.headings if h not in columns.values()]:
-        reading.notes.append(f"Columns not used: {_listed(unused)}.")
-
-
-def _distinct(heading: Sequence[str]) -> list[str]:
-    names = [one_line(cell) for cell in heading]
-    while names and not names[-1]:
-        names.pop()
-    uses = Counter(map(squeeze, names))
-    return [
-        name if name and uses[squeeze(name)] == 1 else f"{name} (column {number})".strip()
-        for number, name in enumerate(names, 1)
-    ]
-
-
-def _listed(headings: Sequence[str]) -> str:
-    return ", ".join(heading[:40] for heading in headings[:15]) + ", …" * (len(headings) > 15)
+    reading.notes += grid.unused(reading.headings, columns.values())
 
 
 def _choose_columns(
-    headings: list[str], body: Sequence[tuple[int, list[str]]], corrections: Corrections
+    headings: list[str], body: grid.Body, corrections: Corrections
 ) -> dict[str, str]:
     columns = recognise(headings)
     if "speaker" in columns and squeeze(columns.get("participant", "")) == "id":
         place = headings.index(columns["participant"])
         if len({tuple(row[place : place + 1]) for _, row in body}) == len(body):
             del columns["participant"]  # It numbers the rows.
-    chosen = set(corrections.columns.values())
-    if missing := chosen - {"", *headings}:
-        raise RecountError(f"it has no column “{min(missing)}”")
-    columns = {field: name for field, name in columns.items() if name not in chosen}
-    return {field: name for field, name in (columns | corrections.columns).items() if name}
+    return grid.corrected(columns, headings, corrections)
 
 
 def _records(
-    body: Sequence[tuple[int, list[str]]], headings: list[str], columns: Mapping[str, str]
+    body: grid.Body, headings: list[str], columns: Mapping[str, str]
 ) -> Iterator[tuple[int, dict[str, str], list[str]]]:
     """Give each row's number, its cells by field, and its codes."""
     places = {field: headings.index(name) for field, name in columns.items()}
@@ -92,13 +66,7 @@ def _records(
         if "code" in places and (place == places["code"] or squeeze(name) in CODE_COLUMNS)
     ]
     names: dict[str, str] = {}
-    for number, row in body:
-        if "".join(row[len(headings) :]).strip():
-            raise RecountError(
-                f"row {number} has more cells than the heading; "
-                "text that holds the separator needs quotation marks around it"
-            )
-        row = row + [""] * (len(headings) - len(row))
+    for number, row in grid.even_rows(body, headings):
         if squeeze(row[places["text"]][:50]) == squeeze(columns["text"]) and (
             len(recognise(row)) > 1
         ):

@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import chain, combinations, product
+from itertools import accumulate, chain, product
+from operator import itemgetter
 
 from app.core.statistics.figure import Figure, undefined
 
@@ -71,20 +72,26 @@ def by_code(units: Sequence[Unit]) -> dict[str, SegmentAgreement]:
 
 def crosstabs(units: Sequence[Unit]) -> dict[tuple[str, str], Crosstab]:
     """Give a table for each two coders who share a segment, both in the order of their names."""
-    numbers: dict[tuple[str, Category], int] = {}  # Numbers are much quicker to count in pairs.
+    from scipy.sparse import csr_array  # Slow to import, but 30 coders make 435 pairs a segment.
+
+    numbers: dict[tuple[str, Category], int] = {}
 
     @cache
     def number(coder: str, codes: tuple[str, ...]) -> int:
         return numbers.setdefault((coder, _category(codes, counting=False)), len(numbers))
 
-    met: Counter[tuple[int, int]] = Counter()
-    rated = (map(number, unit, map(tuple, unit.values())) for unit in units)
-    met.update(chain.from_iterable(combinations(ratings, 2) for ratings in rated))
+    given = map(tuple, chain.from_iterable(unit.values() for unit in units))
+    if not (columns := list(map(number, chain.from_iterable(units), given))):
+        return {}
+    # A row a segment, and a column for each coder and category.
+    chosen = csr_array(([1] * len(columns), columns, [0, *accumulate(map(len, units))]))
+    met = (chosen.T @ chosen).tocoo()
     ratings = list(numbers)
     tables: dict[tuple[str, str], Crosstab] = defaultdict(Counter)
-    for pair, segments in met.items():
-        (first, one), (second, other) = sorted(ratings[n] for n in pair)
-        tables[first, second][one, other] += segments
+    for a, b, segments in zip(met.row.tolist(), met.col.tolist(), met.data.tolist(), strict=True):
+        (first, one), (second, other) = ratings[a], ratings[b]
+        if first < second:
+            tables[first, second][one, other] = segments
     return dict(sorted(tables.items()))
 
 
@@ -129,10 +136,12 @@ class _Patterns:
 
         units = [unit for unit in units if len(unit) > 1]
         coders = sorted(set(chain.from_iterable(units)))
+        self.counts: Counter[tuple[int, ...]] = Counter()
         if len(coders) == 2:  # Only Cohen's kappa asks who chose what.
-            self.counts = Counter(tuple([number(tuple(u[c])) for c in coders]) for u in units)
+            columns = (map(number, map(tuple, map(itemgetter(c), units))) for c in coders)
+            self.counts.update(zip(*columns, strict=True))
         else:
-            self.counts = Counter(tuple(sorted(map(number, map(tuple, u.values())))) for u in units)
+            self.counts.update(tuple(sorted(map(number, map(tuple, u.values())))) for u in units)
         self.sizes = Counter(map(len, units))
         self.categories = names = list(numbers)
         self.crosstab: Crosstab | None = None
