@@ -49,26 +49,39 @@ def database_url(settings: Settings) -> Iterator[str]:
                 fcntl.flock(users, fcntl.LOCK_UN)
 
 
+def program(settings: Settings, name: str) -> Path:
+    """Give one of PostgreSQL's programs, installing them if need be."""
+    # As root the server runs under a stand-in, which cannot enter root's home.
+    folder = Path("/var/cache/recount") if os.geteuid() == 0 else settings.folder("programs")
+    prefix = folder / f"postgresql-{MAJOR}"
+    umask = os.umask(0o022)  # The stand-in has to read the programs.
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        conda.install(f"postgresql {MAJOR}.*", prefix)
+    finally:
+        os.umask(umask)
+    return prefix / "bin" / name
+
+
 class Cluster:
     """One data folder, served on a private Unix socket and never on a network port."""
 
     def __init__(self, settings: Settings) -> None:
+        self._settings = settings
         self.folder = settings.folder("database")
         self._data = self.folder / "data"
         self._log = self.folder / "postgres.log"
         self._password = self.folder / "password"
         self._child: subprocess.Popen[bytes] | None = None
-        # PostgreSQL refuses to run as root, and its stand-in cannot enter root's home.
+        # PostgreSQL refuses to run as root.
         self._stand_in = pwd.getpwnam("nobody") if os.geteuid() == 0 else None
-        programs = Path("/var/cache/recount") if self._stand_in else settings.folder("programs")
-        self._prefix = programs / f"postgresql-{MAJOR}"
 
     def start(self) -> str:
         if url := self._url_if_ready():
             return url
-        self._install()
+        server = program(self._settings, "postgres")
         if not self._data.exists():
-            self._initialise()
+            self._initialise(program(self._settings, "initdb"))
         deadline = time.monotonic() + _PATIENCE_SECONDS
         # After a crash, an old backend can hold the data folder for a moment.
         for pause in (0, 0.5, 1, 2, 4):
@@ -76,7 +89,7 @@ class Cluster:
             sockets = Path(tempfile.mkdtemp(prefix="recount-", dir="/tmp"))  # At most 93 bytes.
             self._hand_over(sockets)
             self._child = self._spawn(
-                "postgres",
+                server,
                 self._data,
                 *("-k", str(sockets), "-h", "", "-p", "5432"),
                 # A failed statement can hold transcript text.
@@ -123,15 +136,7 @@ class Cluster:
                 return url
         return None
 
-    def _install(self) -> None:
-        umask = os.umask(0o022)  # The stand-in has to read the programs.
-        try:
-            self._prefix.parent.mkdir(parents=True, exist_ok=True)
-            conda.install(f"postgresql {MAJOR}.*", self._prefix)
-        finally:
-            os.umask(umask)
-
-    def _initialise(self) -> None:
+    def _initialise(self, initdb: Path) -> None:
         fresh = Path(tempfile.mkdtemp(dir=self.folder))
         self._hand_over(fresh)
         self._password.touch(mode=0o600)
@@ -140,8 +145,7 @@ class Cluster:
             shutil.copyfile(self._password, copy.name)
             self._hand_over(Path(copy.name))
             options = ("-U", "recount", "--auth=scram-sha-256", f"--pwfile={copy.name}")
-            initdb = self._spawn("initdb", fresh, *options, "-E", "UTF8", "--no-locale", "-k")
-            if initdb.wait():
+            if self._spawn(initdb, fresh, *options, "-E", "UTF8", "--no-locale", "-k").wait():
                 shutil.rmtree(fresh)
                 raise RecountError(f"The database could not be created. {self._log} says why.")
         fresh.rename(self._data)
@@ -150,7 +154,7 @@ class Cluster:
         if self._stand_in:
             os.chown(path, self._stand_in.pw_uid, self._stand_in.pw_gid)
 
-    def _spawn(self, program: str, data: Path, *options: str) -> subprocess.Popen[bytes]:
+    def _spawn(self, command: Path, data: Path, *options: str) -> subprocess.Popen[bytes]:
         account: dict[str, Any] = {}
         if who := self._stand_in:
             account = {"user": who.pw_uid, "group": who.pw_gid, "extra_groups": []}
@@ -158,7 +162,7 @@ class Cluster:
         place = "/proc/self/cwd" if self._stand_in else str(data)
         with self._log.open("ab") as log:
             return subprocess.Popen(
-                [self._prefix / "bin" / program, "-D", place, *options],
+                [command, "-D", place, *options],
                 cwd=data,
                 env={"LC_ALL": "C", "TZ": "UTC", "PATH": os.defpath},
                 stdin=subprocess.DEVNULL,
