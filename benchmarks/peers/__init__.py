@@ -1,0 +1,1 @@
+"""Recount beside Taguette and Potato, doing the same work in one run."""
