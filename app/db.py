@@ -10,6 +10,7 @@ from typing import Annotated, Any, ClassVar, TypeVar
 import psycopg
 from psycopg import sql
 from sqlalchemy import (
+    Connection,
     DateTime,
     Engine,
     Enum,
@@ -95,27 +96,31 @@ def connect(url: str) -> Engine:
 
 def migrate(engine: Engine) -> None:
     """Bring the database up to date. Processes that start together take turns."""
-    from alembic import command
-    from alembic.config import Config
-    from alembic.util import CommandError
-
-    config = Config()
-    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     try:
         with engine.begin() as connection:
             connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
-            config.attributes["connection"] = connection
-            command.upgrade(config, "head")
-    except CommandError as error:
-        raise RecountError("This database was written by a newer Recount: upgrade.") from error
+            upgrade(connection, "This database")
     except OperationalError as error:
         cause = str(error.orig).partition("\n")[0]
         raise RecountError(f"The database cannot be reached: {cause}") from error
 
 
-def found(db: Session, query: Select[T]) -> T:
+def upgrade(connection: Connection, what: str, revision: str = "head") -> None:
+    from alembic import command
+    from alembic.config import Config
+    from alembic.util import CommandError
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    try:
+        command.upgrade(config, revision)
+    except CommandError as error:
+        raise RecountError(f"{what} was written by a newer Recount: upgrade.") from error
+
+
+def found(db: Session, query: Select[T], **parameters: Any) -> T:
     """Give a query's one row. The query holds the access rule, so no row means no access."""
-    row = db.scalars(query).first()
+    row = db.scalars(query, parameters).first()
     if row is None:
         raise NotFoundError
     return row

@@ -9,20 +9,28 @@ from fastapi.staticfiles import StaticFiles
 from sqlalchemy import Engine, select
 
 from app.accounts.routes import router as accounts
+from app.assignments.routes import router as assignments
 from app.codebooks.routes import router as codebooks
 from app.coding.routes import router as coding
 from app.db import POOL_SIZE
+from app.deletions.routes import router as deletions
 from app.exports.routes import router as exports
+from app.history.routes import router as history
 from app.interviews.routes import router as interviews
 from app.paths import STATIC
+from app.reliability.routes import router as reliability
 from app.results.routes import router as results
+from app.search.routes import router as search
 from app.studies.routes import router as studies
 from app.uploads.routes import router as uploads
 from app.web import problems
 from app.web.access import Db
 from app.web.security import Guard, check_csrf
 
-ROUTERS = (accounts, studies, codebooks, interviews, uploads, coding, results, exports)
+ROUTERS = (
+    accounts, studies, codebooks, interviews, uploads, coding, assignments, reliability,
+    results, search, history, deletions, exports,
+)  # fmt: skip
 
 
 def create_app(engine: Engine, public_url: str | None = None) -> FastAPI:

@@ -1,5 +1,7 @@
 """The backups that have been written."""
 
+from datetime import datetime
+
 from sqlalchemy.orm import Mapped
 
 from app.db import Base, Created, Key
@@ -12,4 +14,6 @@ class Backup(Base):
 
     id: Mapped[Key]
     path: Mapped[str]
+    begun_at: Mapped[datetime]
     created_at: Mapped[Created]
+    """The file shows the database as it was at some moment between the two."""

@@ -4,11 +4,10 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 
-from app.codebooks import service
-from app.codebooks.schemas import CodeForm, GroupName
+from app.codebooks import ratings, service
+from app.codebooks.schemas import CodeForm, GroupName, RatingForm
 from app.core.codebook import COLOURS
 from app.fields import Id
-from app.studies.models import Rank
 from app.web.access import Coder, Db, Researcher
 from app.web.pages import render, saved
 
@@ -18,8 +17,14 @@ router = APIRouter(prefix="/studies/{study_id}/codebook")
 @router.get("")
 def codebook_page(request: Request, db: Db, member: Coder) -> Response:
     codes = service.codes_of(db, member.study)
-    uses = service.uses(db, codes) if member.rank.covers(Rank.RESEARCHER) else {}
-    return render(request, "codebooks/list.html", codes=codes, uses=uses)
+    uses = service.uses(db, codes) if member.researches else {}
+    return render(
+        request,
+        "codebooks/list.html",
+        codes=codes,
+        uses=uses,
+        ratings=service.ratings_of(db, member.study),
+    )
 
 
 @router.get("/new")
@@ -48,6 +53,22 @@ def rename_group(
     return saved(request, db, "codebook", "The group is renamed.")
 
 
+@router.post("/ratings")
+def add_rating(
+    request: Request, db: Db, member: Researcher, form: Annotated[RatingForm, Form()]
+) -> Response:
+    ratings.save(db, member.study, None, form)
+    return saved(request, db, "codebook", f"{form.name} is added.")
+
+
+@router.post("/ratings/{rating_id}")
+def change_rating(
+    request: Request, db: Db, member: Researcher, rating_id: Id, form: Annotated[RatingForm, Form()]
+) -> Response:
+    ratings.save(db, member.study, rating_id, form)
+    return saved(request, db, "codebook", f"{form.name} is saved.")
+
+
 @router.get("/{code_id}")
 def code_page(request: Request, db: Db, member: Researcher, code_id: Id) -> Response:
     codes = service.codes_of(db, member.study)
@@ -64,17 +85,3 @@ def change_code(
 ) -> Response:
     service.save(db, member.study, code_id, form)
     return saved(request, db, "codebook", f"{form.name} is saved.")
-
-
-@router.post("/{code_id}/merge")
-def merge_code(
-    request: Request, db: Db, member: Researcher, code_id: Id, into: Annotated[Id, Form()]
-) -> Response:
-    service.merge(db, member.study, code_id, into)
-    return saved(request, db, "codebook", "The codes are merged.")
-
-
-@router.post("/{code_id}/delete")
-def remove_code(request: Request, db: Db, member: Researcher, code_id: Id) -> Response:
-    service.remove(db, member.study, code_id)
-    return saved(request, db, "codebook", "The code is removed.")

@@ -1,4 +1,4 @@
-"""The form of a code."""
+"""The forms of a code and of a rating."""
 
 from typing import Annotated
 
@@ -21,10 +21,11 @@ def _key(key: str) -> str:
 
 
 GroupName = Annotated[Line, AfterValidator(_column_name)]
+_ColumnName = Annotated[Name, AfterValidator(_column_name)]
 
 
 class CodeForm(BaseModel):
-    name: Annotated[Name, AfterValidator(_column_name)]
+    name: _ColumnName
     label: Line = ""
     speaker: Role = Role.PARTICIPANT
     group: GroupName = ""
@@ -33,3 +34,10 @@ class CodeForm(BaseModel):
     example: Paragraph = ""
     colour: str = Field("grey", pattern=f"^({'|'.join(COLOURS)})$")
     key: Annotated[Line, AfterValidator(_key)] = ""
+
+
+class RatingForm(BaseModel):
+    name: _ColumnName
+    definition: Paragraph = ""
+    lowest: int = Field(ge=0, le=9)
+    highest: int = Field(ge=0, le=9)

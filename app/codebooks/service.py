@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
+from typing import Any
 
 from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session
 
-from app.codebooks.models import Code
+from app.codebooks.models import Code, Rating
 from app.codebooks.schemas import CodeForm
 from app.coding.models import Tag
 from app.core import codebook
@@ -38,7 +39,13 @@ def codes_of(db: Session, study: Study, *, to_edit: bool = False) -> list[Code]:
     )
 
 
-def as_codebook(study: Study, codes: Sequence[Code]) -> codebook.Codebook:
+def ratings_of(db: Session, study: Study) -> list[Rating]:
+    return list(db.scalars(select(Rating).filter_by(study_id=study.id).order_by(Rating.id)))
+
+
+def as_codebook(
+    study: Study, codes: Sequence[Code], ratings: Sequence[Rating]
+) -> codebook.Codebook:
     names: dict[int | None, str] = {code.id: code.name for code in codes}
     plain = (
         codebook.Code(
@@ -47,11 +54,14 @@ def as_codebook(study: Study, codes: Sequence[Code]) -> codebook.Codebook:
         )
         for c in codes
     )  # fmt: skip
-    return codebook.Codebook(study.unit, tuple(plain))
+    scales = (
+        codebook.Rating(r.name, r.definition, r.lowest, r.highest, str(r.id)) for r in ratings
+    )
+    return codebook.Codebook(study.unit, tuple(plain), tuple(scales))
 
 
 def codebook_of(db: Session, study: Study) -> codebook.Codebook:
-    return as_codebook(study, codes_of(db, study))
+    return as_codebook(study, codes_of(db, study), ratings_of(db, study))
 
 
 def copy_into(db: Session, study: Study, source: codebook.Codebook) -> None:
@@ -63,6 +73,10 @@ def copy_into(db: Session, study: Study, source: codebook.Codebook) -> None:
         db.add(code)
         db.flush()
         ids[code.name] = code.id
+    for scale in source.ratings:
+        fields = asdict(scale)
+        del fields["key"]
+        db.add(Rating(**fields, study_id=study.id))
 
 
 def uses(db: Session, codes: Sequence[Code]) -> dict[int, int]:
@@ -105,32 +119,35 @@ def save(db: Session, study: Study, code_id: int | None, form: CodeForm) -> None
     for member in family:
         member.speaker, member.group = speaker, group
     db.add(code)
-    _check(db, study)
+    check(db, study)
 
 
 def rename_group(db: Session, study: Study, old: str, new: str) -> None:
     for code in codes_of(db, study, to_edit=True):
         if old and code.group == old:
             code.group = new
-    _check(db, study)
+    check(db, study)
 
 
 def remove(db: Session, study: Study, code_id: int) -> None:
     codes = codes_of(db, study, to_edit=True)
     code = pick(codes, code_id)
     if count := uses(db, [code]).get(code.id):
-        raise RecountError(f"{code.name} is in use ({count} tagged). Rename or merge it instead.")
+        raise RecountError(
+            f"{code.name} is in use ({count} tagged, counting the bin). Rename or merge it instead."
+        )
     if any(other.parent_id == code.id for other in codes):
         raise RecountError(f"{code.name} has subtypes. Remove or move them first.")
     code.retired = True
 
 
-def merge(db: Session, study: Study, code_id: int, into_id: int) -> None:
-    """Give one code's tags, predictions and subtypes to another."""
+def merge(db: Session, study: Study, code_id: int, into_id: int) -> dict[str, Any]:
+    """Give one code's tags, predictions and subtypes to another, and say what that moved."""
     codes = codes_of(db, study, to_edit=True)
     code, into = pick(codes, code_id), pick(codes, into_id)
     if code is into or code.speaker is not into.speaker:
         raise RecountError("Choose another code of the same speaker to merge into.")
+    subtypes = [other.id for other in codes if other.parent_id == code.id]
     if into.parent_id == code.id:
         into.parent_id = None
     for subtype in codes:
@@ -138,11 +155,40 @@ def merge(db: Session, study: Study, code_id: int, into_id: int) -> None:
             subtype.parent_id, subtype.group = into.parent_id or into.id, into.group
     into.starter_codes = [*into.starter_codes, *code.starter_codes]
     code.retired, code.successor_id = True, into.id
-    db.execute(update(Code).where(Code.successor_id == code.id).values(successor_id=into.id))
-    db.execute(update(Tag).where(Tag.code_id == code.id).values(code_id=into.id))
-    _check(db, study)
+    merged = update(Code).filter_by(successor_id=code.id).values(successor_id=into.id)
+    forerunners = db.scalars(merged.returning(Code.id)).all()
+    moved = update(Tag).filter_by(code_id=code.id).values(code_id=into.id)
+    tags = db.scalars(moved.returning(Tag.sequence)).all()
+    check(db, study)
+    return {"into_id": into.id, "subtypes": subtypes, "forerunners": forerunners, "tags": tags}
 
 
-def _check(db: Session, study: Study) -> None:
+def revive(db: Session, study: Study, code_id: int, merged: dict[str, Any] | None) -> None:
+    """Undo a removal, or with what `merge` gave a merge. Tags made since stay as they are."""
+    codes = {code.id: code for code in codes_of(db, study, to_edit=True)}
+    code = db.get_one(Code, code_id)
+    if merged:
+        if not (into := codes.get(merged["into_id"])):
+            raise RecountError("The code that it went into is gone as well. Restore that first.")
+        into.starter_codes = [name for name in into.starter_codes if name not in code.starter_codes]
+        moved = (Tag.code_id == into.id, Tag.sequence == func.any(merged["tags"]))
+        db.execute(update(Tag).where(*moved).values(code_id=code.id))
+        forerunners = Code.id.in_(merged["forerunners"]) & Code.retired
+        db.execute(update(Code).where(forerunners).values(successor_id=code.id))
+        for key in codes.keys() & merged["subtypes"]:
+            if not any(other.parent_id == key for other in codes.values()):
+                codes[key].parent_id, codes[key].group = code.id, code.group
+    parent = codes.get(code.parent_id or 0)
+    if parent and not parent.parent_id and parent.speaker is code.speaker:
+        code.group = parent.group
+    else:
+        code.parent_id = None
+    if any(other.key == code.key and other.speaker is code.speaker for other in codes.values()):
+        code.key = ""
+    code.retired, code.successor_id = False, None
+    check(db, study)
+
+
+def check(db: Session, study: Study) -> None:
     db.flush()
     codebook_of(db, study).check()

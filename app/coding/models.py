@@ -29,6 +29,10 @@ class Purpose(StrEnum):
     PRACTICE = "practice"
 
 
+INDEPENDENT = (Purpose.PRIMARY, Purpose.RELIABILITY)
+"""The codings that agreement is measured on."""
+
+
 class Status(StrEnum):
     ASSIGNED = "assigned"
     IN_PROGRESS = "in_progress"
@@ -66,7 +70,7 @@ class Coding(Base):
     deletion_id: Mapped[int | None] = in_bin()
     coder_id: Mapped[int] = refers_to("users")
     purpose: Mapped[Purpose]
-    status: Mapped[Status] = mapped_column(default=Status.IN_PROGRESS)
+    status: Mapped[Status] = mapped_column(default=Status.ASSIGNED)
     ratings: Mapped[dict[str, Any]] = mapped_column(default=dict)
     """By the rating's id."""
     assisted: Mapped[bool] = mapped_column(default=False)
@@ -161,5 +165,6 @@ class Edit(Base):
     added: Mapped[list[dict[str, Any]]] = mapped_column(JSONB)
     removed: Mapped[list[dict[str, Any]]] = mapped_column(JSONB)
     ratings: Mapped[dict[str, Any]] = mapped_column(server_default="{}")
+    """The value before and after, by the rating's id."""
     undoes: Mapped[UUID | None]
     created_at: Mapped[Created]

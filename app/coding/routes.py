@@ -1,16 +1,18 @@
-"""The coder's work list and the coding screen."""
+"""The coder's queue and the coding screen."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Form, Request, Response
 
 from app.codebooks import service as codebooks
 from app.coding import edits, service, transcripts
+from app.coding.blindness import headings_for
 from app.coding.models import Status
-from app.coding.schemas import EditData
+from app.coding.schemas import EditData, Place
 from app.fields import Id, Line
 from app.interviews.models import Readiness
 from app.interviews.queries import heading, matching
+from app.reliability import consensus, practice
 from app.web.access import Coder, Db, Researcher
 from app.web.pages import render, saved
 from app.web.paging import PageNumber, paged
@@ -22,8 +24,14 @@ router = APIRouter(prefix="/studies/{study_id}/codings")
 def work_list(
     request: Request, db: Db, member: Coder, q: Line = "", page: PageNumber = 1
 ) -> Response:
-    rows = paged(db, matching(service.work_list(member), q), page)
-    return render(request, "coding/list.html", page=rows, q=q)
+    return render(
+        request,
+        "coding/list.html",
+        page=paged(db, matching(service.work_list(member), q), page),
+        q=q,
+        counts=service.done_of_all(db, member),
+        may_practise=db.execute(practice.offered(member).limit(1)).first() is not None,
+    )
 
 
 @router.post("")
@@ -32,39 +40,77 @@ def start(request: Request, db: Db, member: Coder, narrative_id: Annotated[Id, F
 
 
 @router.post("/next")
-def start_next(request: Request, db: Db, member: Coder) -> Response:
-    if coding := service.next_for(db, member):
+def start_next(
+    request: Request, db: Db, member: Coder, after: Annotated[Id, Form()] = 0
+) -> Response:
+    if coding := service.next_for(db, member, after):
         return saved(request, db, f"codings/{coding.id}")
-    return saved(request, db, "codings", "No narrative is waiting for a coder.")
+    return saved(request, db, "codings", "No other narrative is waiting for you.")
 
 
 @router.get("/{coding_id}")
 def coding_screen(request: Request, db: Db, member: Coder, coding_id: Id) -> Response:
-    coding = service.own(db, member, coding_id)
-    narrative = heading(db, member.study, coding.narrative_id)
+    study, coding = member.study, service.own(db, member, coding_id)
+    narrative = heading(db, headings_for(member), coding.narrative_id)
     if narrative.readiness is not Readiness.READY:
         return render(request, "coding/waiting.html", narrative=narrative)
-    codes = codebooks.codes_of(db, member.study)
-    editable = coding.status is Status.IN_PROGRESS
+    codes = codebooks.codes_of(db, study)
+    suggests = transcripts.may_suggest(db, study, narrative, coding)
+    turns = transcripts.lay_out(
+        db, narrative.id, codes, study.model_id if suggests else None, named=member.sees_names
+    )
+    transcripts.note_offered(coding, turns)
+    if editable := coding.status is not Status.DONE:
+        coding.status = Status.IN_PROGRESS
+        edits.note_activity(coding, None)
+    data = {
+        **transcripts.state(db, study, coding, editable=editable),
+        "codes": transcripts.script_codes(codes),
+        "place": coding.place,
+        # An id alone could come round again in another database at this address.
+        "outbox": f"{coding.id}@{coding.created_at.timestamp()}",
+        "sides": consensus.sides(db, study, coding) if editable and coding.sources else None,
+    }
     response = render(
         request,
         "coding/screen.html",
-        turns=transcripts.for_coder(db, member.study, coding, codes),
-        data=transcripts.script_data(db, member.study, coding, codes, editable=editable),
+        turns=turns,
+        data=data,
         coding=coding,
         narrative=narrative,
         codes=codes,
+        ratings=codebooks.as_codebook(study, codes, codebooks.ratings_of(db, study)).ratings,
         editable=editable,
+        suggests=suggests and coding.assisted,
     )
     db.commit()
     return response
 
 
-@router.post("/{coding_id}/edits", status_code=204)
+@router.get("/{coding_id}/state")
+def current_state(db: Db, member: Coder, coding_id: Id) -> dict[str, Any]:
+    return transcripts.state(db, member.study, service.own(db, member, coding_id), editable=True)
+
+
+@router.post("/{coding_id}/edits")
 def save_edits(
-    db: Db, member: Coder, coding_id: Id, changes: Annotated[list[EditData], Body(max_length=100)]
-) -> None:
-    edits.apply(db, member.study_id, service.own(db, member, coding_id), changes)
+    db: Db,
+    member: Coder,
+    coding_id: Id,
+    changes: Annotated[list[EditData], Body(min_length=1, max_length=100)],
+) -> Response:
+    """Answer 205 if the page has missed something, and should ask for the current state."""
+    coding = service.own(db, member, coding_id)
+    edits.apply(db, member.study, coding, changes)
+    db.commit()
+    return Response(status_code=204 if coding.revision == changes[-1].revision else 205)
+
+
+@router.post("/{coding_id}/place", status_code=204)
+def save_place(db: Db, member: Coder, coding_id: Id, place: Place) -> None:
+    coding = service.own(db, member, coding_id)
+    if coding.status is Status.IN_PROGRESS:
+        edits.note_activity(coding, place)
     db.commit()
 
 
@@ -78,17 +124,11 @@ def finish(
 
 @router.post("/{coding_id}/reopen")
 def reopen(request: Request, db: Db, member: Coder, coding_id: Id) -> Response:
-    service.reopen(service.own(db, member, coding_id))
+    service.reopen(db, service.own(db, member, coding_id))
     return saved(request, db, f"codings/{coding_id}")
 
 
 @router.post("/{coding_id}/primary")
 def make_primary(request: Request, db: Db, member: Researcher, coding_id: Id) -> Response:
     coding = service.make_primary(db, member.study, coding_id)
-    return saved(request, db, f"narratives/{coding.narrative_id}", "That coding now counts.")
-
-
-@router.post("/{coding_id}/delete")
-def discard(request: Request, db: Db, member: Researcher, coding_id: Id) -> Response:
-    coding = service.discard(db, member.study, coding_id)
-    return saved(request, db, f"narratives/{coding.narrative_id}", "The coding is discarded.")
+    return saved(request, db, f"narratives/{coding.narrative_id}", "That coding is now primary.")

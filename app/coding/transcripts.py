@@ -1,82 +1,118 @@
-"""A narrative laid out for reading or coding: turns, segments and suggestions."""
+"""A narrative laid out for reading or coding: turns, segments, suggestions and marks."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
-from sqlalchemy import and_, select
+from sqlalchemy import Row, and_, exists, func, select
 from sqlalchemy.orm import Session
 
 from app.codebooks.models import Code
-from app.coding import edits
-from app.coding.models import Coding, Purpose, Status
+from app.coding import edits, marks
+from app.coding.models import Coding, Edit, Purpose, Status
 from app.interviews.models import Turn
+from app.interviews.queries import Heading
 from app.scoring.models import Prediction, Segment
 from app.studies.models import Study
 
 
-@dataclass(frozen=True)
-class ShownSegment:
+class ShownSegment(NamedTuple):
     start: int
     end: int
     suggestion: list[int] | None
     """Code ids. Empty where the model finds nothing, None where it was not asked."""
+    certainty: float | None
+    """How sure the model is of that suggestion, an empty one too."""
 
 
-@dataclass(frozen=True)
-class ShownTurn:
-    turn: Turn
-    segments: list[ShownSegment] = field(default_factory=list)
+class ShownTurn(NamedTuple):
+    turn: Row[*tuple[Any, ...]]
+    speaker: str
+    segments: list[ShownSegment]
 
 
 def lay_out(
-    db: Session, narrative_id: int, codes: Sequence[Code], model_id: int | None
+    db: Session,
+    narrative_id: int,
+    codes: Sequence[Code],
+    model_id: int | None,
+    *,
+    named: bool = True,
 ) -> list[ShownTurn]:
     """List the turns with their segments and, if a model is named, its suggestions."""
-    turns = select(Turn).filter_by(narrative_id=narrative_id).order_by(Turn.position)
-    shown = {turn.id: ShownTurn(turn) for turn in db.scalars(turns)}
-    code_of = {output: code.id for code in codes for output in code.starter_codes}
+    turns = db.execute(
+        select(Turn.id, Turn.speaker, Turn.role, Turn.phase, Turn.text, Turn.revision)
+        .filter_by(narrative_id=narrative_id)
+        .order_by(Turn.position)
+    ).all()
+    speakers = [turn.speaker for turn in turns] if named else _by_role(turns)
+    shown = {t.id: ShownTurn(t, speaker, []) for t, speaker in zip(turns, speakers, strict=True)}
+    code_of = code_ids_by_output(codes)
     predicted = and_(Prediction.segment_id == Segment.id, Prediction.model_id == model_id)
-    for turn_id, start, end, outputs in db.execute(
-        select(Segment.turn_id, Segment.start, Segment.end, Prediction.suggestion)
+    for turn_id, start, end, outputs, confidence in db.execute(
+        select(Segment.turn_id, Segment.start, Segment.end)
+        .add_columns(Prediction.suggestion, Prediction.confidence)
         .join(Turn)
         .outerjoin(Prediction, predicted)
         .where(Turn.narrative_id == narrative_id)
         .order_by(Segment.start)
     ):
         ids = None if outputs is None else [code_of[o] for o in outputs if o in code_of]
-        shown[turn_id].segments.append(ShownSegment(start, end, ids))
+        certainty = 1 - confidence if outputs == [] else confidence
+        shown[turn_id].segments.append(ShownSegment(start, end, ids, certainty))
     return list(shown.values())
 
 
-def for_coder(db: Session, study: Study, coding: Coding, codes: Sequence[Code]) -> list[ShownTurn]:
-    """Lay a narrative out for its coder, and record it if that shows them suggestions.
+def code_ids_by_output(codes: Sequence[Code]) -> dict[str, int]:
+    return {output: code.id for code in codes for output in code.starter_codes}
 
-    A second coding measures agreement, so it never has any. Nor has a finished one: looking
-    at it again must not turn it into an assisted one.
+
+def _by_role(turns: Sequence[Any]) -> list[str]:
+    """Call speakers by their roles, since a label is often the participant's pseudonym."""
+    cast: dict[str, dict[str, int]] = defaultdict(dict)
+    for turn in turns:
+        cast[turn.role].setdefault(turn.speaker, len(cast[turn.role]) + 1)
+    return [
+        turn.role.title()
+        + (f" {cast[turn.role][turn.speaker]}" if len(cast[turn.role]) > 1 else "")
+        for turn in turns
+    ]
+
+
+def may_suggest(db: Session, study: Study, narrative: Heading, coding: Coding) -> bool:
+    """Tell whether a coding's screen shows suggestions.
+
+    Second codings and the check sample are what agreement is measured on, so they never have any.
+    Nor does a coding that was begun or finished without them turn into an assisted one.
     """
-    assists = (
+    return (
         study.shows_suggestions
         and coding.purpose is Purpose.PRIMARY
-        and coding.status is Status.IN_PROGRESS
-        and (coding.assisted or coding.revision == 0)
+        and coding.status is not Status.DONE
+        and not narrative.in_check_sample
+        and (coding.assisted or not db.scalar(select(exists().where(Edit.coding_id == coding.id))))
     )
-    turns = lay_out(db, coding.narrative_id, codes, study.model_id if assists else None)
+
+
+def note_offered(coding: Coding, turns: Sequence[ShownTurn]) -> None:
     offered = [s.suggestion for turn in turns for s in turn.segments if s.suggestion is not None]
     if offered:
         coding.assisted, coding.suggested = True, sum(map(len, offered))
-    return turns
 
 
-def script_data(
-    db: Session, study: Study, coding: Coding | None, codes: Sequence[Code], *, editable: bool
-) -> dict[str, Any]:
-    """Give what the page's script needs to paint a coding, and to edit it."""
-    shown = ("id", "label", "key", "colour", "speaker")
-    marks = edits.marks_of(db, coding) if coding else []
+def state(db: Session, study: Study, coding: Coding, *, editable: bool) -> dict[str, Any]:
+    """Give what a page needs to paint a coding, and to edit it."""
+    revisions = select(func.sum(Turn.revision)).filter_by(narrative_id=coding.narrative_id)
     return {
-        "codes": [{name: getattr(code, name) for name in shown} for code in codes],
-        "marks": [mark.model_dump(mode="json") for mark in marks],
-        "revision": coding.revision if coding else 0,
-        "undoable": edits.undoable(db, study.id, coding) if coding and editable else [],
+        "revision": coding.revision,
+        "text": db.scalar(revisions),
+        "done": coding.status is Status.DONE,
+        "marks": [mark.as_json for mark in marks.of_coding(db, coding)],
+        "ratings": coding.ratings,
+        "undoable": edits.undoable(db, study, coding) if editable else [],
     }
+
+
+def script_codes(codes: Sequence[Code]) -> list[dict[str, Any]]:
+    shown = ("id", "label", "key", "colour", "speaker")
+    return [{name: getattr(code, name) for name in shown} for code in codes]

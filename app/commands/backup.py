@@ -9,18 +9,14 @@ from pathlib import Path
 from typing import Any
 
 import psycopg
-from alembic import command
-from alembic.config import Config
-from alembic.util import CommandError
 from sqlalchemy import Connection, exists, func, insert, select, text
 from sqlalchemy.exc import DBAPIError
 
 from app.accounts.models import User
 from app.backups.models import Backup
 from app.commands.lifetime import database, until_interrupted
-from app.db import conninfo
+from app.db import conninfo, upgrade
 from app.errors import RecountError
-from app.paths import MIGRATIONS
 from app.runtime import dumps
 from app.settings import Settings
 from app.studies.models import Study
@@ -39,12 +35,14 @@ def back_up(file: Path) -> None:
         draft = Path(stack.enter_context(scratch), target.name)
         draft.touch(mode=0o600)
         url, engine = stack.enter_context(database(settings))
+        with engine.connect() as connection:
+            begun_at = connection.scalar(select(func.now()))
         dumps.write(settings, conninfo(url), draft)
         target.touch(mode=0o600, exist_ok=False)  # The name may have been taken meanwhile.
         try:
             draft.replace(target)
             with engine.begin() as connection:  # Only now, so that its time follows the snapshot.
-                connection.execute(insert(Backup).values(path=str(target)))
+                connection.execute(insert(Backup).values(path=str(target), begun_at=begun_at))
         except BaseException:
             target.unlink()  # No erasure could name it.
             raise
@@ -62,7 +60,7 @@ def restore(file: Path) -> None:
             _make_room(connection, file)
             driver: Any = connection.connection.driver_connection
             dumps.load(settings, source, driver)
-            _upgrade(connection, file)
+            upgrade(connection, str(file))  # In this transaction, so that a failure undoes both.
             _record_restored(connection, source, made_at)
     print(f"Restored {source}.", file=sys.stderr)
 
@@ -106,16 +104,6 @@ def _make_room(connection: Connection, file: Path) -> None:
     connection.execute(text(f"DROP TABLE IF EXISTS {', '.join(names)} CASCADE"))
 
 
-def _upgrade(connection: Connection, file: Path) -> None:
-    """Migrate in the restore's own transaction, so that a failure undoes both."""
-    config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-    try:
-        command.upgrade(config, "head")
-    except CommandError as error:
-        raise RecountError(f"{file} was written by a newer Recount: upgrade.") from error
-
-
 def _record_restored(connection: Connection, file: Path, made_at: datetime) -> None:
     """List the file itself. Its header predates its snapshot, so its newest row may be later."""
     newest = [
@@ -123,5 +111,6 @@ def _record_restored(connection: Connection, file: Path, made_at: datetime) -> N
         for table in metadata.tables.values()
         if "created_at" in table.c
     ]
-    row = {"path": str(file), "created_at": func.greatest(made_at, *newest)}
+    moment = func.greatest(made_at, *newest)
+    row = {"path": str(file), "begun_at": moment, "created_at": moment}
     connection.execute(insert(Backup).values(row))

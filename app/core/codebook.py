@@ -63,6 +63,8 @@ class Rating:
     definition: str
     lowest: int
     highest: int
+    key: str = ""
+    """What codings hold their values under. It outlasts a rename."""
 
     @property
     def column(self) -> str:

@@ -1,6 +1,5 @@
 """What lies in a study's bin, and what was erased from it."""
 
-from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
@@ -47,7 +46,6 @@ class Erasure(Base):
     study_id: Mapped[int] = part_of("studies")
     user_id: Mapped[int] = refers_to("users")
     narratives: Mapped[int]
-    held_since: Mapped[datetime]
     created_at: Mapped[Created]
 
     user: Mapped[User] = relationship()

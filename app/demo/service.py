@@ -19,6 +19,7 @@ from app.core.formats.files import read_file
 from app.core.formats.reading import Corrections
 from app.core.transcript import Narrative
 from app.interviews.models import Narrative as StoredNarrative
+from app.reliability import practice
 from app.studies import members
 from app.studies import service as studies
 from app.studies.models import Member, Rank, Study
@@ -26,40 +27,47 @@ from app.studies.schemas import NewStudy
 from app.uploads import service as uploads
 from app.uploads.incoming import Incoming
 
-CODER = "demo (model-labelled)"
+CODERS = ("demo (model-labelled)", "demo 2 (model-labelled)")
 NAMES = {
     BuiltIn.AUTOBIOGRAPHICAL: "Demo: past and future events (fictional)",
     BuiltIn.MOTIVATIONAL: "Demo: counselling for change (fictional)",
 }
 _CODES = re.compile(r" ?\{([^}]*)\}")
-"""In the transcripts, `{codes}` tags the words since the last such mark or the turn's start."""
+"""In the transcripts, `{codes}` tags the words since the last such mark or the turn's start.
+
+Where the two coders differ, `|` divides their codes.
+"""
 
 
 def add_demos(db: Session) -> None:
-    coder = accounts.named(db, CODER) or accounts.create_user(db, CODER, None)
+    coders = [accounts.named(db, name) or accounts.create_user(db, name, None) for name in CODERS]
     for starter in BuiltIn:
         if not db.scalar(select(exists().where(Study.is_demo, Study.starter == starter))):
-            _add(db, starter, coder)
+            _add(db, starter, coders)
     members.hand_over_demos(db)
 
 
-def _add(db: Session, starter: BuiltIn, coder: User) -> None:
+def _add(db: Session, starter: BuiltIn, coders: list[User]) -> None:
     study = studies.create(db, None, NewStudy(name=NAMES[starter], codebook=starter))
     study.is_demo = True
-    members.add(db, study.id, coder, Rank.CODER)
     filename = f"{starter}.txt"
     marked = (files("app.demo") / filename).read_text("utf-8")
     plain = _CODES.sub("", marked).encode()
     uploads.store(db, study, None, [Incoming(filename, plain, Corrections())])
 
-    member = db.get_one(Member, (study.id, coder.id))
-    stored = db.scalars(select(StoredNarrative).filter_by(study_id=study.id).order_by("id"))
+    stored = db.scalars(select(StoredNarrative).filter_by(study_id=study.id).order_by("id")).all()
     sources = read_file(filename, marked.encode(), Corrections()).narratives
-    for narrative, source in zip(stored.all(), sources, strict=True):
-        _tag(db, member, narrative, source)
+    for side, coder in zip((0, -1), coders, strict=True):
+        members.add(db, study.id, coder, Rank.CODER)
+        member = db.get_one(Member, (study.id, coder.id))
+        for narrative, source in zip(stored, sources, strict=True):
+            _tag(db, member, narrative, source, side)
+    practice.set_reference(db, study, coding.of_narrative(db, stored[0].id)[0].id, wanted=True)
 
 
-def _tag(db: Session, member: Member, narrative: StoredNarrative, source: Narrative) -> None:
+def _tag(
+    db: Session, member: Member, narrative: StoredNarrative, source: Narrative, side: int
+) -> None:
     code_ids = {code.name: code.id for code in codes_of(db, member.study)}
     marks = []
     for turn, marked in zip(narrative.turns, source.turns, strict=True):
@@ -68,8 +76,11 @@ def _tag(db: Session, member: Member, narrative: StoredNarrative, source: Narrat
         for words, names in zip(pieces[::2], pieces[1::2], strict=False):
             start, end = end + len(words) - len(words.lstrip()), end + len(words)
             span = {"turn_id": turn.id, "start": start, "end": end, "origin": Origin.IMPORTED}
-            marks += [MarkData(id=uuid4(), code_id=code_ids[n], **span) for n in names.split()]
+            marks += [
+                MarkData(id=uuid4(), code_id=code_ids[n], **span)
+                for n in names.split("|")[side].split()
+            ]
     if marks:
         started = coding.start(db, member, narrative.id)
-        edits.apply(db, member.study_id, started, [EditData(id=uuid4(), revision=1, added=marks)])
+        edits.apply(db, member.study, started, [EditData(id=uuid4(), revision=1, added=marks)])
         coding.finish(db, started, 1)

@@ -5,6 +5,7 @@ from typing import Any
 from sqlalchemy import Row, Select, func, select
 from sqlalchemy.orm import Session
 
+from app.core.phrases import pattern
 from app.errors import NotFoundError
 from app.interviews.models import INTERVIEW_NAME, Cue, Interview, Narrative, Participant
 from app.studies.models import Study
@@ -25,6 +26,7 @@ def headings(study: Study) -> Query:
             func.coalesce(Cue.prompt, "").label("cue"),
             func.coalesce(Cue.condition, "").label("condition"),
             Interview.participant_id,
+            Participant.in_check_sample,
             Narrative.words,
             Narrative.readiness,
             Narrative.problem,
@@ -38,8 +40,8 @@ def headings(study: Study) -> Query:
     )
 
 
-def heading(db: Session, study: Study, narrative_id: int) -> Heading:
-    row = db.execute(headings(study).where(Narrative.id == narrative_id)).first()
+def heading(db: Session, query: Query, narrative_id: int) -> Heading:
+    row = db.execute(query.where(Narrative.id == narrative_id)).first()
     if row is None:
         raise NotFoundError
     return row
@@ -47,5 +49,6 @@ def heading(db: Session, study: Study, narrative_id: int) -> Heading:
 
 def matching(query: Query, words: str) -> Query:
     """Narrow `headings` to the narratives whose names hold each of some words."""
-    names = func.concat_ws(" ", Interview.name, Participant.pseudonym, Cue.prompt, Cue.condition)
-    return query.where(*(names.icontains(word, autoescape=True) for word in words.split()))
+    shown = query.selected_columns
+    names = func.concat_ws(" ", shown.interview, shown.participant, shown.cue, shown.condition)
+    return query.where(*(names.regexp_match(pattern(word)) for word in words.split()))

@@ -6,9 +6,9 @@ from fastapi import APIRouter, Form, Request, Response
 from pydantic import BeforeValidator
 
 from app.fields import Id, Name
-from app.interviews import service
-from app.interviews.models import Narrative
-from app.interviews.schemas import CueForm, Placement
+from app.interviews import corrections, service
+from app.interviews.queries import heading, headings
+from app.interviews.schemas import CueForm, Placement, TurnForm
 from app.web.access import Db, Researcher
 from app.web.pages import render, saved
 from app.web.paging import PageNumber, paged
@@ -70,14 +70,6 @@ def rename_participant(
     return saved(request, db, f"participants/{participant_id}", "The participant is renamed.")
 
 
-@router.post("/participants/{participant_id}/delete")
-def delete_participant(
-    request: Request, db: Db, member: Researcher, participant_id: Id
-) -> Response:
-    service.delete_participant(db, member.study, participant_id)
-    return saved(request, db, "participants", "The participant is deleted.")
-
-
 @router.post("/narratives/{narrative_id}")
 def move_narrative(
     request: Request, db: Db, member: Researcher, narrative_id: Id, to: Annotated[Placement, Form()]
@@ -86,7 +78,18 @@ def move_narrative(
     return saved(request, db, f"narratives/{narrative_id}", "The narrative is moved.")
 
 
-@router.post("/narratives/{narrative_id}/delete")
-def delete_narrative(request: Request, db: Db, member: Researcher, narrative_id: Id) -> Response:
-    service.delete_narratives(db, member.study, Narrative.id == narrative_id)
-    return saved(request, db, "narratives", "The narrative is deleted.")
+@router.get("/turns/{turn_id}")
+def correction_page(request: Request, db: Db, member: Researcher, turn_id: Id) -> Response:
+    turn = corrections.turn_in(db, member.study, turn_id)
+    narrative = heading(db, headings(member.study), turn.narrative_id)
+    return render(request, "interviews/correct.html", turn=turn, narrative=narrative)
+
+
+@router.post("/turns/{turn_id}")
+def correct_turn(
+    request: Request, db: Db, member: Researcher, turn_id: Id, form: Annotated[TurnForm, Form()]
+) -> Response:
+    turn = corrections.correct(db, member, turn_id, form.revision, form.text)
+    return saved(
+        request, db, f"narratives/{turn.narrative_id}#turn-{turn.id}", "The text is corrected."
+    )

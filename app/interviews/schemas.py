@@ -1,8 +1,8 @@
-"""The forms that place a narrative in its study."""
+"""The forms that place a narrative in its study, and correct it."""
 
 from pydantic import BaseModel
 
-from app.fields import Line, Name, Prompt
+from app.fields import Id, Line, Name, Prompt, Text
 
 
 class CueForm(BaseModel):
@@ -13,3 +13,8 @@ class CueForm(BaseModel):
 class Placement(CueForm):
     participant: Name
     sitting: Line = ""
+
+
+class TurnForm(BaseModel):
+    revision: Id
+    text: Text = ""

@@ -1,9 +1,9 @@
-"""Manage participants, cues and narratives. Nothing that holds a coder's work can be deleted."""
+"""Manage participants, cues and narratives."""
 
-from sqlalchemy import ColumnElement, delete, exists, func, select, update
+from sqlalchemy import delete, exists, func, select, update
 from sqlalchemy.orm import Session
 
-from app.coding.models import Coding, Tag
+from app.assignments.draws import extend_check_sample
 from app.core import transcript
 from app.db import found, lock
 from app.errors import RecountError
@@ -13,7 +13,6 @@ from app.interviews.queries import Query
 from app.interviews.schemas import CueForm, Placement
 from app.scoring import service as scoring
 from app.studies.models import Study
-from app.uploads.models import Upload
 
 
 def participant(db: Session, study: Study, participant_id: int) -> Participant:
@@ -37,15 +36,12 @@ def rename_participant(db: Session, study: Study, participant_id: int, pseudonym
     renamed.pseudonym = pseudonym
 
 
-def delete_participant(db: Session, study: Study, participant_id: int) -> None:
-    doomed = participant(db, study, participant_id)
-    sittings = select(Interview.id).filter_by(participant_id=doomed.id)
-    _delete(db, study, Narrative.interview_id.in_(sittings))
-    db.execute(delete(Participant).filter_by(id=participant_id))
-
-
 def cues_with_uses(study: Study) -> Query:
-    uses = select(func.count()).where(Narrative.cue_id == Cue.id).scalar_subquery()
+    uses = (
+        select(func.count())
+        .where(Narrative.cue_id == Cue.id, Narrative.study_id == study.id)
+        .scalar_subquery()
+    )
     return select(Cue, uses).where(Cue.study_id == study.id).order_by(Cue.id)
 
 
@@ -76,7 +72,7 @@ def delete_cue(db: Session, study: Study, cue_id: int) -> None:
     lock(db, study)
     cue = found(db, select(Cue).filter_by(study_id=study.id, id=cue_id))
     if db.scalar(select(exists().where(Narrative.cue_id == cue.id))):
-        raise RecountError("Narratives answer this cue. Rename it, or move them to another.")
+        raise RecountError("Narratives answer this cue, here or in the bin. Move them to another.")
     db.delete(cue)
 
 
@@ -88,45 +84,20 @@ def move_narrative(db: Session, study: Study, narrative_id: int, to: Placement) 
     target = transcript.Narrative(to.participant, old.name, to.sitting, to.prompt, to.condition)
     target.interviewer = old.interviewer
     ((interview_id, cue_id),) = placing.place(db, study, [target])
-    there = select(Narrative.id).filter_by(interview_id=interview_id, cue_id=cue_id)
+    there = select(Narrative.id).filter_by(
+        study_id=study.id, interview_id=interview_id, cue_id=cue_id
+    )
     if (interview_id, cue_id) != (old.id, narrative.cue_id) and db.scalar(there.limit(1)):
         raise RecountError("That participant has a narrative for this sitting and cue already.")
     narrative.interview_id = interview_id
     if cue_id != narrative.cue_id:
         narrative.cue_id = cue_id
         scoring.queue(db, study, Narrative.id == narrative.id)
-    _drop_empty_interviews(db, [old.id])
+    drop_empty_interviews(db, [old.id])
+    extend_check_sample(db, study)
 
 
-def delete_narratives(db: Session, study: Study, which: ColumnElement[bool]) -> None:
-    found(db, select(Narrative.id).where(Narrative.study_id == study.id, which).limit(1))
-    _delete(db, study, which)
-
-
-def _delete(db: Session, study: Study, which: ColumnElement[bool]) -> None:
-    lock(db, study)
-    doomed = select(Narrative.id).where(Narrative.study_id == study.id, which)
-    # Held from here on, so that no tag arrives between the check and the deletion.
-    db.execute(doomed.with_for_update())
-    db.execute(select(Coding.id).where(Coding.narrative_id.in_(doomed)).with_for_update())
-    tags = select(func.count()).select_from(Tag).join(Coding).where(Coding.narrative_id.in_(doomed))
-    if count := db.scalar(tags):
-        raise RecountError(
-            f"That would delete coders' work ({count} tagged). Discard those codings first."
-        )
-    gone = db.execute(
-        delete(Narrative)
-        .where(Narrative.id.in_(doomed))
-        .returning(Narrative.interview_id, Narrative.upload_id)
-    ).all()
-    _drop_empty_interviews(db, [row.interview_id for row in gone])
-    # The files that they came in still hold their words.
-    theirs = Upload.id.in_({row.upload_id for row in gone})
-    db.execute(delete(Upload).where(theirs, ~exists().where(Narrative.upload_id == Upload.id)))
-    db.execute(update(Upload).where(theirs).values(content=None))
-
-
-def _drop_empty_interviews(db: Session, ids: list[int]) -> None:
+def drop_empty_interviews(db: Session, ids: list[int]) -> None:
     db.flush()
     empty = ~exists().where(Narrative.interview_id == Interview.id)
     db.execute(delete(Interview).where(Interview.id == func.any(ids), empty))

@@ -3,18 +3,21 @@
 from collections import defaultdict
 
 from fastapi import APIRouter, Request, Response
+from sqlalchemy import select
 
 from app.codebooks import service as codebooks
 from app.coding import service as coding
 from app.coding import transcripts
+from app.coding.blindness import is_coding
 from app.coding.models import Purpose
 from app.fields import Id, Line
 from app.interviews import service as interviews
-from app.interviews.models import Interview
+from app.interviews.models import Interview, Narrative
 from app.interviews.queries import heading, headings, matching
 from app.results import service
 from app.results.tables import Tables
 from app.scoring import service as scoring
+from app.studies import members
 from app.web.access import Db, Researcher
 from app.web.pages import render
 from app.web.paging import PageNumber, paged
@@ -43,25 +46,38 @@ def narrative_page(
     request: Request, db: Db, member: Researcher, narrative_id: Id, coding_id: Id = 0
 ) -> Response:
     study = member.study
-    (result,) = service.results(db, study, [heading(db, study, narrative_id)])
-    if result.predicted:
-        coding.note_suggestions_seen(db, member, narrative_id)
-        db.commit()
+    (result,) = service.results(db, study, [heading(db, headings(study), narrative_id)])
     codes = codebooks.codes_of(db, study)
     codings = coding.of_narrative(db, narrative_id)
+    blind = db.scalar(select(is_coding(member)).where(Narrative.id == narrative_id))
+    unchecked = result.narrative.in_check_sample and not result.final
+    model_id = None if blind or unchecked else study.model_id
+    if model_id and result.predicted:
+        coding.note_suggestions_seen(db, member, narrative_id)
+        db.commit()
     shown = min(
-        codings, key=lambda c: (c.id != coding_id, c.purpose is not Purpose.PRIMARY), default=None
+        (c for c in codings if not blind or c.coder_id == member.user_id),
+        key=lambda c: (
+            c.id != coding_id,
+            c.purpose is not Purpose.CONSENSUS,
+            c.purpose is not Purpose.PRIMARY,
+        ),
+        default=None,
     )
+    state = transcripts.state(db, study, shown, editable=False) if shown else {"marks": []}
     return render(
         request,
         "results/narrative.html",
         result=result,
-        tables=Tables(codebooks.as_codebook(study, codes), study.model),
-        turns=transcripts.lay_out(db, narrative_id, codes, study.model_id),
-        data=transcripts.script_data(db, study, shown, codes, editable=False),
+        tables=Tables.of(db, study),
+        turns=transcripts.lay_out(db, narrative_id, codes, model_id),
+        data=state | {"codes": transcripts.script_codes(codes)},
         codes=codes,
         codings=codings,
         shown=shown,
+        blind=blind,
+        suggests=bool(model_id),
+        team=members.of_study(db, study),
     )
 
 

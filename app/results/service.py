@@ -9,8 +9,9 @@ from sqlalchemy.orm import Session
 
 from app.accounts.models import User
 from app.codebooks.models import Code
-from app.coding.models import Coding, Origin, Tag
+from app.coding.models import Coding, Origin, Purpose, Status, Tag
 from app.coding.service import IS_FINAL
+from app.core.phrases import pattern
 from app.core.totals import Tally
 from app.interviews.models import Participant, Turn
 from app.interviews.queries import Heading, Query
@@ -28,6 +29,8 @@ class Final:
     suggested: int
     accepted: int
     tags: int
+    purpose: Purpose
+    ratings: dict[str, int]
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,8 @@ def results(db: Session, study: Study, narratives: Sequence[Heading]) -> list[Re
     ids = func.any([narrative.id for narrative in narratives])
     scores = select(Score.narrative_id, Score.expected).filter_by(model_id=study.model_id)
     expected = dict(db.execute(scores.where(Score.narrative_id == ids)).all())
-    begun = set(db.scalars(select(Coding.narrative_id).where(Coding.narrative_id == ids)))
+    at_work = (Coding.status != Status.ASSIGNED, Coding.purpose != Purpose.PRACTICE)
+    begun = set(db.scalars(select(Coding.narrative_id).where(Coding.narrative_id == ids, *at_work)))
     finals = _finals(db, narratives)
     return [
         Result(
@@ -60,6 +64,7 @@ def _finals(db: Session, narratives: Sequence[Heading]) -> dict[int, Final]:
     words = {narrative.id: narrative.words for narrative in narratives}
     codings = db.execute(
         select(Coding.id, Coding.narrative_id, Coding.assisted, Coding.suggested, User.username)
+        .add_columns(Coding.purpose, Coding.ratings)
         .join(User)
         .where(Coding.narrative_id == func.any(list(words)), IS_FINAL)
     ).all()
@@ -85,12 +90,16 @@ def _finals(db: Session, narratives: Sequence[Heading]) -> dict[int, Final]:
             c.suggested,
             accepted[c.id],
             tags[c.id],
+            c.purpose,
+            c.ratings,
         )
         for c in codings
     }
 
 
 def participants(study: Study, containing: str = "") -> Query:
-    named = Participant.pseudonym.icontains(containing, autoescape=True)
-    query = select(Participant.id, Participant.pseudonym).filter_by(study_id=study.id)
+    named = Participant.pseudonym.regexp_match(pattern(containing))
+    query = select(Participant.id, Participant.pseudonym, Participant.in_check_sample).filter_by(
+        study_id=study.id
+    )
     return query.where(named).order_by(Participant.id)

@@ -1,6 +1,7 @@
 """The rows that pages show and exports write."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from statistics import mean
 from typing import Any, Self
 
 from sqlalchemy.orm import Session
@@ -37,8 +38,10 @@ class Tables:
         return {
             **_names(result, NAMES),
             "words": words_in(result.narrative.words) if result else None,
+            "check_sample": bool(result and result.narrative.in_check_sample),
             **_prefixed("human", _provenance(result, finals)),
             **_prefixed("human", self._figures(self._human, [final.tally for final in finals])),
+            **_prefixed("human", self._ratings(finals)),
             **self._of_model(predicted, self._figures(self._predicted, predicted)),
         }
 
@@ -65,9 +68,11 @@ class Tables:
             **_names(results[0] if results else None, POOLING_FIELDS),
             "narratives": len(told),
             "words": sum(words_in(result.narrative.words) for result in told),
+            "check_sample": any(result.narrative.in_check_sample for result in results),
             "human_narratives": len(finals),
             **_prefixed("human", _assistance(finals)),
             **_prefixed("human", self._pooled(self._human, tallies, len(told))),
+            **_prefixed("human", self._ratings(finals, "_mean")),
             **self._of_model(
                 predicted,
                 {
@@ -83,6 +88,13 @@ class Tables:
     def _figures(self, measures: Measures, tallies: Sequence[Tally]) -> Figures:
         phased = self.codebook.unit is Unit.CLAUSE
         return measures.of(tallies) | (measures.by_phase(tallies) if phased else {})
+
+    def _ratings(self, finals: Sequence[Final], suffix: str = "") -> Figures:
+        given = {
+            scale.column: [f.ratings[scale.key] for f in finals if scale.key in f.ratings]
+            for scale in self.codebook.ratings
+        }
+        return {name + suffix: mean(values) if values else None for name, values in given.items()}
 
     def _pooled(self, measures: Measures, tallies: Sequence[Tally], expected: int) -> Figures:
         """Sums wait for the last narrative: a part of one would read as a poor memory."""
@@ -114,7 +126,8 @@ def _prefixed(source: str, cells: Mapping[str, Any]) -> Cells:
 
 def _provenance(result: Result | None, finals: Sequence[Final]) -> Cells:
     status = "done" if finals else "in_progress" if result and result.begun else "not_coded"
-    return {"status": status, "coder": finals[0].coder if finals else None, **_assistance(finals)}
+    made = {name: getattr(finals[0], name) if finals else None for name in ("coder", "purpose")}
+    return {"status": status, **made, **_assistance(finals)}
 
 
 def _assistance(finals: Sequence[Final]) -> Cells:

@@ -23,6 +23,7 @@ from app.studies.models import Study
 def claim(db: Session, narrative_id: int) -> Narrative | None:
     """Hold a narrative that is still waiting. A job that runs twice finds nothing to do."""
     waiting = select(Narrative).filter_by(id=narrative_id, readiness=Readiness.WAITING)
+    waiting = waiting.where(Narrative.deletion_id.is_(None))
     return db.scalar(waiting.with_for_update(key_share=True))
 
 
@@ -33,16 +34,12 @@ def prepare(db: Session, narrative: Narrative) -> None:
         cue=db.get_one(Cue, narrative.cue_id).prompt if narrative.cue_id else "",
         turns=[transcript.Turn(t.speaker, t.role, t.text, t.phase) for t in narrative.turns],
     )
-    if study.unit is Unit.CLAUSE:
-        segments = clauses(pipelines.load(study.language), plain.turns)
-    else:
-        segments = whole_turns(plain.turns)
-    ids = _store_segments(db, narrative.turns, segments)
+    ids = _kept_segments(db, narrative.turns) or _new_segments(db, study, narrative.turns, plain)
     narrative.readiness = Readiness.READY
     if not (study.starter and study.model and plain.turns):
         return
     try:
-        predictions = _predict(study, plain, segments)
+        predictions = _predict(study, plain, list(ids))
     except RecountError as error:  # It can still be coded by hand.
         narrative.problem = f"Not scored: {error}."
         return
@@ -66,10 +63,25 @@ def _predict(
     return load_starter(study.starter, study.language).predict(narrative, segments)
 
 
-def _store_segments(
-    db: Session, turns: Sequence[Turn], segments: Sequence[transcript.Segment]
+def _kept_segments(db: Session, turns: Sequence[Turn]) -> dict[transcript.Segment, int]:
+    """Give the segments that a narrative has already, and drop their predictions."""
+    index = {turn.id: turn.position for turn in turns}
+    query = select(Segment.id, Segment.turn_id, Segment.start, Segment.end)
+    rows = db.execute(query.where(Segment.turn_id == func.any(list(index)))).all()
+    if rows:
+        db.execute(
+            delete(Prediction).where(Prediction.segment_id == func.any([r.id for r in rows]))
+        )
+    ordered = sorted((index[row.turn_id], row.start, row.end, row.id) for row in rows)
+    return {transcript.Segment(turn, start, end): key for turn, start, end, key in ordered}
+
+
+def _new_segments(
+    db: Session, study: Study, turns: Sequence[Turn], plain: transcript.Narrative
 ) -> dict[transcript.Segment, int]:
-    """Replace the segments, and with them the predictions. Tags lie on turns, and stay."""
-    db.execute(delete(Segment).where(Segment.turn_id == func.any([turn.id for turn in turns])))
+    if study.unit is Unit.CLAUSE:
+        segments = clauses(pipelines.load(study.language), plain.turns)
+    else:
+        segments = whole_turns(plain.turns)
     rows = [{"turn_id": turns[s.turn].id, "start": s.start, "end": s.end} for s in segments]
     return dict(zip(segments, insert_all(db, Segment, rows), strict=True))

@@ -11,8 +11,8 @@ from sqlalchemy.orm import Session
 
 from app import jobs
 from app.core.models.cards import Card, starter_card
-from app.interviews.models import Narrative, Readiness
-from app.scoring.models import Model, Score
+from app.interviews.models import Narrative, Readiness, Turn
+from app.scoring.models import Model, Score, Segment
 from app.studies.models import Study
 
 WORDS_A_JOB = 4000
@@ -36,7 +36,7 @@ def use_current_starter(db: Session, study: Study) -> None:
 
 
 def queue(db: Session, study: Study, *which: ColumnElement[bool]) -> None:
-    """Have some narratives, or all, segmented and scored afresh. Until then they have no score."""
+    """Have some narratives, or all, scored afresh. Until then they have no score."""
     rows = db.execute(
         update(Narrative)
         .where(Narrative.study_id == study.id, *which)
@@ -49,6 +49,13 @@ def queue(db: Session, study: Study, *which: ColumnElement[bool]) -> None:
         db.execute(delete(Score).where(stale, Score.model_id == study.model_id))
         sizes = sorted((row.id, sum(row.words.values())) for row in rows)
         jobs.defer(db, "scoring:prepare_narratives", _batches(sizes))
+
+
+def forget_segments(db: Session, *which: ColumnElement[bool]) -> None:
+    """Have narratives cut afresh when they are next prepared. Tags lie on turns, and stay."""
+    held = select(Narrative.id).where(*which).with_for_update(key_share=True)
+    turns = select(Turn.id).where(Turn.narrative_id == func.any(db.scalars(held).all()))
+    db.execute(delete(Segment).where(Segment.turn_id.in_(turns)))
 
 
 def _batches(sizes: Iterable[tuple[int, int]]) -> Iterator[dict[str, Any]]:

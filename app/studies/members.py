@@ -5,19 +5,29 @@ from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session, joinedload
 
 from app.accounts.models import Link, User
+from app.assignments import service as assignments
 from app.db import found, lock
-from app.errors import ForbiddenError, RecountError
+from app.errors import ForbiddenError, NotFoundError, RecountError
 from app.studies.models import Member, Rank, Study
 
 
 def membership(db: Session, user: User, study_id: int, needed: Rank) -> Member:
-    member = _member(db, study_id, user.id)
+    member = one(db, study_id, user.id)
+    if member.study.deleted_at:
+        raise NotFoundError
     if not member.rank.covers(needed):
         raise ForbiddenError(f"This is for the study's {needed}s, and you are a {member.rank}.")
     return member
 
 
-def _member(db: Session, study_id: int, user_id: int) -> Member:
+def deleted_study(db: Session, owner: User, study_id: int) -> Study:
+    owned = (
+        select(Study).join(Member).filter_by(study_id=study_id, user_id=owner.id, rank=Rank.OWNER)
+    )
+    return found(db, owned.where(Study.deleted_at.is_not(None)))
+
+
+def one(db: Session, study_id: int, user_id: int) -> Member:
     return found(db, select(Member).where(Member.study_id == study_id, Member.user_id == user_id))
 
 
@@ -39,11 +49,12 @@ def add(db: Session, study_id: int, user: User, rank: Rank) -> None:
 def set_rank(db: Session, study: Study, user_id: int, rank: Rank | None) -> None:
     """Change a member's role, or with None remove them. Their codings stay."""
     lock(db, study)  # Two owners could demote each other.
-    member = _member(db, study.id, user_id)
+    member = one(db, study.id, user_id)
     if rank is member.rank:
         return
     if rank is None:
         db.delete(member)
+        assignments.take_back(db, study, user_id)
     else:
         member.rank = rank
     if not db.scalar(

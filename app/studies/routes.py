@@ -61,10 +61,25 @@ def switch_model(request: Request, db: Db, member: Researcher) -> Response:
 
 
 @router.post("/studies/{study_id}/delete")
-def delete_study(request: Request, db: Db, member: Owner, name: Annotated[str, Form()]) -> Response:
-    service.destroy(db, member.study, name)
+def delete_study(request: Request, db: Db, member: Owner) -> Response:
+    service.set_aside(db, member.study)
+    return saved(request, db, "/", "The study is deleted. You can restore it below.")
+
+
+@router.post("/deleted-studies/{study_id}/restore")
+def restore_study(request: Request, db: Db, user: SignedIn, study_id: Id) -> Response:
+    members.deleted_study(db, user, study_id).deleted_at = None
     db.commit()
-    return redirect(request, "/", "The study is deleted.")
+    return redirect(request, f"/studies/{study_id}")
+
+
+@router.post("/deleted-studies/{study_id}/delete")
+def destroy_study(
+    request: Request, db: Db, user: SignedIn, study_id: Id, name: Annotated[str, Form()]
+) -> Response:
+    service.destroy(db, members.deleted_study(db, user, study_id), name)
+    db.commit()
+    return redirect(request, "/", "The study is deleted for good.")
 
 
 @router.get("/studies/{study_id}/team")

@@ -19,3 +19,6 @@ class StudySettings(BaseModel):
     name: Name
     unit: Unit
     shows_suggestions: bool = False
+    self_service: bool = False
+    shows_names: bool = False
+    shares_codings: bool = False

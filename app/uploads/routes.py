@@ -6,8 +6,6 @@ from fastapi import APIRouter, Request, Response
 from sqlalchemy.orm import Session
 
 from app.core.formats.files import SUFFIXES
-from app.fields import Id
-from app.interviews import service as interviews
 from app.interviews.models import Narrative, Readiness
 from app.scoring import service as scoring
 from app.studies.models import Study
@@ -67,9 +65,3 @@ def import_files(request: Request, db: Db, member: Researcher, files: Files) -> 
 def retry(request: Request, db: Db, member: Researcher) -> Response:
     scoring.queue(db, member.study, Narrative.readiness == Readiness.FAILED)
     return saved(request, db, "uploads", "Trying again.")
-
-
-@router.post("/{upload_id}/delete")
-def delete_upload(request: Request, db: Db, member: Researcher, upload_id: Id) -> Response:
-    interviews.delete_narratives(db, member.study, Narrative.upload_id == upload_id)
-    return saved(request, db, "uploads", "The upload and its narratives are deleted.")

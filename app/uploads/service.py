@@ -11,6 +11,7 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from app.accounts.models import User
+from app.assignments.draws import extend_check_sample
 from app.core.formats.reading import Corrections
 from app.core.formats.spellings import Spellings
 from app.core.totals import words_by_phase
@@ -80,6 +81,7 @@ def store(db: Session, study: Study, uploader: User | None, files: Sequence[Inco
         db, Turn, "narrative_id position speaker role phase start_seconds text revision", turns
     )
     scoring.queue(db, study, Narrative.upload_id.in_(upload_ids))
+    extend_check_sample(db, study)
     return len(new)
 
 
@@ -90,7 +92,7 @@ def with_progress(study: Study) -> Query:
         select(Upload, func.count().label("narratives"), *counts)
         .add_columns(func.count().filter(Narrative.problem != "").label("unscored"))
         .join(Narrative)
-        .where(Upload.study_id == study.id)
+        .where(Narrative.study_id == study.id)
         .group_by(Upload.id)
         .order_by(Upload.id.desc())
     )

@@ -1,15 +1,18 @@
 """Render templates, and redirect after a change."""
 
-from datetime import timedelta
+from collections.abc import Iterable, Sequence
+from datetime import datetime, timedelta
+from itertools import chain
 from typing import Any
 from urllib.parse import quote, unquote, urljoin
 
 from fastapi import Request, Response
-from fastapi.responses import HTMLResponse, RedirectResponse
+from fastapi.responses import HTMLResponse, RedirectResponse, StreamingResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from sqlalchemy.orm import Session
 
 from app.accounts.service import SHORTEST_PASSWORD, new_token
+from app.core.formats import delimited
 from app.core.totals import words_in
 from app.paths import TEMPLATES
 from app.web.security import CSRF_COOKIE
@@ -22,7 +25,26 @@ def plural(count: int, noun: str) -> str:
 
 
 def _figure(value: float | None, digits: int = 1) -> str:
-    return "–" if value is None else str(value) if isinstance(value, int) else f"{value:.{digits}f}"
+    return (
+        "–" if value is None else str(value) if isinstance(value, int) else f"{value:z.{digits}f}"
+    )
+
+
+def _duration(seconds: float | None) -> str:
+    if not seconds:
+        return "–"
+    hours, minutes = divmod(round(seconds / 60), 60)
+    return (
+        f"{hours} h {minutes} min"
+        if hours
+        else f"{minutes} min"
+        if seconds >= 90
+        else f"{seconds:.0f} s"
+    )
+
+
+def _moment(when: datetime | None, seconds: bool = False) -> str:
+    return when.astimezone().strftime(f"%Y-%m-%d %H:%M{':%S' * seconds} %Z") if when else "–"
 
 
 _templates = Environment(
@@ -35,6 +57,8 @@ _templates = Environment(
 _templates.filters |= {
     "plural": plural,
     "figure": _figure,
+    "duration": _duration,
+    "moment": _moment,
     "words": words_in,
     "spaced": lambda name: str(name).replace("_", " "),
 }
@@ -80,6 +104,19 @@ def saved(request: Request, db: Session, page: str, message: str = "") -> Respon
     """Commit a change, and go on to one of the study's pages."""
     db.commit()
     return redirect(request, urljoin(f"/studies/{request.state.member.study_id}/", page), message)
+
+
+def csv_file(
+    study: str, name: str, columns: Sequence[str], rows: Iterable[delimited.Row]
+) -> Response:
+    filename = quote(f"{study[:80]} {name}.csv", safe="")
+    return StreamingResponse(
+        chain([delimited.BOM], delimited.write(columns, rows)),
+        media_type="text/csv; charset=utf-8",
+        headers={
+            "Content-Disposition": f"attachment; filename={name}.csv; filename*=UTF-8''{filename}"
+        },
+    )
 
 
 def show_link(request: Request, path: str, purpose: str) -> Response:

@@ -1,6 +1,6 @@
 """Show long lists a page at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import ceil
 from typing import Annotated, Any
@@ -23,8 +23,14 @@ class Page:
 
 def paged(db: Session, query: Select[*tuple[Any, ...]], number: int) -> Page:
     total = db.scalar(select(func.count()).select_from(query.order_by(None).subquery())) or 0
+    return _page(total, number, lambda skip: db.execute(query.limit(SIZE).offset(skip)).all())
+
+
+def paged_list(rows: Sequence[Any], number: int) -> Page:
+    return _page(len(rows), number, lambda skip: rows[skip : skip + SIZE])
+
+
+def _page(total: int, number: int, fetch: Callable[[int], Sequence[Any]]) -> Page:
     last = max(1, ceil(total / SIZE))
     number = min(number, last)
-    return Page(
-        db.execute(query.limit(SIZE).offset((number - 1) * SIZE)).all(), number, last, total
-    )
+    return Page(fetch((number - 1) * SIZE), number, last, total)

@@ -1,92 +1,151 @@
 // What a coder can do to a coding. Each action paints at once, and is one step to undo.
 
-import { newId } from "./outbox.js";
-import { fills } from "./transcript.js";
+import { decides, fills, isCut, isNote, markOn, newId, overlaps } from "./marks.js";
+import { lengthOf } from "./offsets.js";
+import { wordsOf } from "./painter.js";
 
-const markOn = ({ turnId, start, end }, codeId, origin = "typed") => ({
-  id: newId(),
-  turn_id: turnId,
-  start,
-  end,
-  code_id: codeId,
-  origin,
-});
+const tagOn = (span, codeId, origin = "typed") => markOn(span, { code_id: codeId, origin });
+const cutAt = (turn, at, joins) => markOn({ turn, start: at, end: at }, { joins });
+const mapValues = (object, change) => Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value)]));
 
 export class Editor {
   #transcript;
+  #ratings;
+  #cursor;
   #outbox;
   #undoable;
   #redoable = [];
-  /** Whether the coder has stacked a tag since the cursor came to this segment. */
-  #stacking = false;
+  /** The segment on which the coder has stacked a tag, for as long as they stay on it. */
+  #stacking;
 
-  constructor(transcript, outbox) {
+  constructor(transcript, ratings, cursor, outbox) {
     this.#transcript = transcript;
+    this.#ratings = ratings;
+    this.#cursor = cursor;
     this.#outbox = outbox;
     this.#undoable = transcript.data.undoable;
-    const roles = new Set(transcript.data.codes.map((code) => code.speaker));
-    this.steps = transcript.segments.filter((segment) => roles.has(segment.role));
-    const open = this.steps.findIndex((segment) => !segment.decided);
-    this.cursor = open < 0 ? this.steps.length : open;
-  }
-
-  /** The segment at the cursor. There is none once the cursor has passed the last. */
-  get current() {
-    return this.steps[this.cursor];
   }
 
   get canUndo() {
     return this.#undoable.length > 0;
   }
 
-  moveTo(index) {
-    const cursor = Math.max(0, Math.min(index, this.steps.length));
-    this.#stacking &&= cursor === this.cursor;
-    this.cursor = cursor;
+  /** Call after every action, so that a stack ends when the cursor leaves it. */
+  settle() {
+    if (this.#stacking !== this.#cursor.current) this.#stacking = undefined;
+  }
+
+  /** Show the coding as the server has it. */
+  replace({ marks, ratings, undoable }) {
+    this.#transcript.change(marks, this.#transcript.marks);
+    this.#ratings.replace(ratings);
+    this.#cursor.relist();
+    [this.#undoable, this.#redoable] = [undoable, []];
+  }
+
+  /** In a consensus, only what is disputed needs the coder. */
+  advance() {
+    if (this.#transcript.data.sides) this.#cursor.toOpen();
+    else this.#cursor.moveTo(this.#cursor.index + 1);
   }
 
   /** Give the segment this code instead of what it had, or on top of a stack just begun. */
   tag(codeId) {
-    const whole = this.#transcript.marksOn(this.current).filter((mark) => fills(mark, this.current));
-    this.#edit([markOn(this.current, codeId)], this.#stacking && codeId ? [] : whole);
-    this.moveTo(this.cursor + 1);
+    const { segment } = this.#cursor;
+    const replaced = this.#decisionsOn(segment).filter((mark) => fills(mark, segment) || !mark.code_id || this.#transcript.data.sides);
+    this.#edit([tagOn(segment, codeId)], this.#stacking && codeId ? [] : replaced);
+    this.advance();
   }
 
   stack(codeId) {
-    this.#edit([markOn(this.current, codeId)], this.#blanksOn([this.current]));
-    this.#stacking = true;
+    const { segment } = this.#cursor;
+    this.#edit([tagOn(segment, codeId)], this.#blanksOn(segment));
+    this.#stacking = segment;
   }
 
   /** Take the suggestion and move on. On `stay`, further details can be stacked on top of it. */
   accept(stay) {
-    const { decided, suggestion } = this.current;
-    if (!decided) {
-      const codeIds = suggestion.length ? suggestion : [null];
-      this.#edit(codeIds.map((codeId) => markOn(this.current, codeId, "accepted")), []);
+    const { segment } = this.#cursor;
+    if (!segment.decided) {
+      const codeIds = segment.suggestion.length ? segment.suggestion : [null];
+      this.#edit(codeIds.map((codeId) => tagOn(segment, codeId, "accepted")), []);
     }
-    if (stay) this.#stacking = this.#blanksOn([this.current]).length === 0;
-    else this.moveTo(this.cursor + 1);
+    if (!stay) this.advance();
+    else if (!this.#blanksOn(segment).length) this.#stacking = segment;
   }
 
   tagSpan(parts, codeId) {
-    const span = { turnId: parts[0].segment.turnId, start: parts[0].start, end: parts.at(-1).end };
-    this.#edit([markOn(span, codeId)], this.#blanksOn(parts.map((part) => part.segment)));
-    this.moveTo(this.steps.indexOf(parts.at(-1).segment));
+    const span = { turn: parts[0].segment.turn, start: parts[0].start, end: parts.at(-1).end };
+    this.#edit([tagOn(span, codeId)], this.#blanksOn(span));
+    this.#cursor.goTo(parts.at(-1).segment);
+  }
+
+  /** Put one coder's tags, as `[start, end, code id]`, in the place of all on a span. */
+  adopt(span, tags) {
+    const added = tags.map(([start, end, codeId]) => tagOn({ turn: span.turn, start, end }, codeId, "chosen"));
+    this.#edit(added.length ? added : [tagOn(span, null, "chosen")], this.#decisionsOn(span));
+    this.advance();
+  }
+
+  rate(value) {
+    const { rating, value: before } = this.#cursor.current;
+    if (value !== before) this.#edit([], [], { [rating]: [before, value] });
+    if (value !== null) this.advance();
   }
 
   /** Empty the segment, so that the next key starts afresh. */
   clear() {
-    this.remove(this.#transcript.marksOn(this.current));
+    if (this.#cursor.segment) this.remove(this.#decisionsOn(this.#cursor.segment));
+    else this.rate(null);
   }
 
   remove(marks) {
     if (marks.length) this.#edit([], marks);
   }
 
+  /** Cut the segment before a word. Its tags stay on the first part, and the open part is next. */
+  split(at) {
+    const { segment } = this.#cursor;
+    const { turn, start, decided } = segment;
+    const first = { turn, start, end: start + lengthOf(wordsOf(segment, { start, end: at }).trimEnd()) };
+    const whole = this.#decisionsOn(segment).filter((mark) => fills(mark, segment));
+    const proposed = turn.proposed.some((other) => other.start === at);
+    const added = [...(proposed ? [] : [cutAt(turn, at, false)]), ...whole.map((mark) => markOn(first, mark))];
+    this.#edit(added, [...this.#cutsAt(turn, at), ...whole]);
+    if (decided) this.#cursor.moveTo(this.#cursor.index + 1);
+  }
+
+  /** Join the segment with the next of its turn, if there is one. Both keep their tags. */
+  merge() {
+    const { segment } = this.#cursor;
+    const { turn, start } = segment;
+    const next = turn.segments[turn.segments.indexOf(segment) + 1];
+    if (!next) return false;
+    const whole = [segment, next].flatMap((part) => this.#decisionsOn(part).filter((mark) => fills(mark, part)));
+    const kept = whole.some((mark) => mark.code_id) ? whole.filter((mark) => mark.code_id) : whole.slice(1, 2);
+    const proposed = turn.proposed.some((other) => other.start === next.start);
+    const added = kept.map((mark) => markOn({ turn, start, end: next.end }, mark));
+    this.#edit([...(proposed ? [cutAt(turn, next.start, true)] : []), ...added], [...this.#cutsAt(turn, next.start), ...whole]);
+    return true;
+  }
+
+  noteOn(segment) {
+    const notes = this.#transcript.marksOn(segment).filter(isNote);
+    return { notes, text: notes.map((note) => note.text).filter(Boolean).join("\n"), flagged: notes.some((note) => note.flagged) };
+  }
+
+  annotate(segment, change) {
+    const { notes, ...before } = this.noteOn(segment);
+    const { text, flagged } = { ...before, ...change };
+    if (text === before.text && flagged === before.flagged) return;
+    this.#edit(text || flagged ? [markOn(segment, { text, flagged })] : [], notes);
+  }
+
   undo() {
     const edit = this.#undoable.pop();
     if (!edit) return;
-    this.#apply({ id: newId(), added: edit.removed, removed: edit.added, undoes: edit.id });
+    const ratings = mapValues(edit.ratings, (values) => values.toReversed());
+    this.#apply({ id: newId(), added: edit.removed, removed: edit.added, ratings, undoes: edit.id });
     this.#redoable.push(edit);
     this.#goTo(edit);
   }
@@ -99,26 +158,39 @@ export class Editor {
   }
 
   /** Return to where an edit was made, as things stood there: a half-built stack goes on. */
-  #goTo(edit) {
-    const [segment] = this.#transcript.segmentsUnder(edit.added[0] ?? edit.removed[0]);
-    if (this.steps.includes(segment)) this.moveTo(this.steps.indexOf(segment));
-    this.#stacking = Boolean(edit.stacking);
+  #goTo({ added, removed, ratings, stacking }) {
+    const mark = added[0] ?? removed[0];
+    if (mark) this.#cursor.place = { turn_id: mark.turn_id, start: mark.start - isCut(mark) };
+    else this.#cursor.goTo(this.#ratings.step(Object.keys(ratings)[0]));
+    this.#stacking = stacking ? this.#cursor.current : undefined;
   }
 
-  #blanksOn(segments) {
-    const marks = new Set(segments.flatMap((segment) => this.#transcript.marksOn(segment)));
-    return [...marks].filter((mark) => !mark.code_id);
+  #decisionsOn(span) {
+    return this.#transcript.marksOn(span).filter(decides);
   }
 
-  #edit(added, removed) {
-    this.#undoable.push(this.#apply({ id: newId(), added, removed, stacking: this.#stacking }));
+  #blanksOn(span) {
+    return this.#decisionsOn(span).filter((mark) => !mark.code_id);
+  }
+
+  #cutsAt(turn, at) {
+    return turn.marks.filter((mark) => isCut(mark) && mark.start === at);
+  }
+
+  #edit(added, removed, ratings = {}) {
+    this.#undoable.push(this.#apply({ id: newId(), added, removed, ratings, stacking: Boolean(this.#stacking) }));
     this.#redoable = [];
   }
 
   #apply(edit) {
     const { id, added, removed, undoes } = edit;
+    const ratings = mapValues(edit.ratings, ([, after]) => after);
     this.#transcript.change(added, removed);
-    this.#outbox.send({ id, added, removed: removed.map((mark) => mark.id), undoes });
+    Object.entries(ratings).forEach(([rating, value]) => this.#ratings.set(rating, value));
+    this.#cursor.relist();
+    const near = added.flatMap((mark) => this.#transcript.turn(mark.turn_id).marks.filter((other) => overlaps(mark, other)));
+    const ids = (marks) => [...new Set(marks)].map((mark) => mark.id);
+    this.#outbox.send({ id, added, removed: ids(removed), beside: ids(near.filter((mark) => !added.includes(mark))), ratings, undoes });
     return edit;
   }
 }

@@ -35,3 +35,10 @@ export function selectedParts(segments) {
     .map((segment) => covered(range, segment))
     .filter(Boolean);
 }
+
+/** List the places between a segment's words, each with whether punctuation comes before it. */
+export function gapsOf({ text, start }) {
+  let at = start;
+  const words = text.match(/\S+\s*/gu) ?? [];
+  return words.slice(0, -1).map((word) => ({ at: (at += lengthOf(word)), pause: /\p{P}\s+$/u.test(word) }));
+}

@@ -1,73 +1,93 @@
-// Send edits to the server in order, and keep trying until it has each one.
+// Send edits to the server in order, keep trying until it has each one, and catch up with other tabs.
 
-import { csrfHeader } from "../forms.js";
+import { ask } from "./server.js";
+import { stash, stashed, unstash } from "./stash.js";
 
 const BATCH = 100;
-const RETRY_MS = 1500;
-const TIMEOUT_MS = 15000;
-
-/** Make a UUID. `crypto.randomUUID` is missing on pages served over plain HTTP. */
-export function newId() {
-  const hex = [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0"));
-  return hex.join("").replace(/(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
-}
+const RETRY_MS = 1000;
+const OFFLINE = "Recount is not answering. You can go on: this browser keeps your changes until it is back.";
+const TROUBLE = {
+  0: OFFLINE,
+  401: "You are signed out. Sign in, and your changes are saved.",
+  403: OFFLINE,
+  404: "This coding has been discarded, or someone else is signed in. This browser keeps your changes.",
+};
 
 export class Outbox {
-  #url;
-  #report;
-  #waiting = [];
+  #name;
+  #page;
   #sending = null;
-  /** Set once the server has refused an edit. Later ones build on it, so all stops. */
-  refused = false;
+  #batch = BATCH;
+  /** Whether the page may show something other than what the server has. */
+  #behind;
+  #answered = [];
+  /** Why the server is not taking edits, and its status. */
+  trouble = null;
+  /** Why it will never take some, which have been dropped. */
+  refusals = [];
 
-  /** `report` is given the number of unsaved edits and, if there is trouble, a sentence on it. */
-  constructor(url, revision, report) {
-    this.#url = url;
-    this.revision = revision;
-    this.#report = report;
-    addEventListener("beforeunload", (event) => {
-      if (this.#waiting.length && !this.refused) event.preventDefault();
-    });
+  /** `page` has `place()`, `report()` for when any of the above changes, and `catchUp(state)`. */
+  constructor({ outbox, revision }, page) {
+    this.#name = outbox;
+    this.#page = page;
+    this.waiting = stashed(outbox);
+    this.#behind = this.waiting.length > 0;
+    this.revision = revision + this.waiting.length;
+    addEventListener("beforeunload", (event) => this.waiting.length && event.preventDefault());
   }
 
-  send(edit) {
-    this.#waiting.push({ ...edit, revision: ++this.revision });
-    this.#report(this.#waiting.length, this.trouble);
-    this.#sending ??= this.#drain().finally(() => (this.#sending = null));
+  send(change) {
+    const edit = { ...change, revision: ++this.revision, made: Date.now() };
+    stash(this.#name, edit);
+    this.waiting.push(edit);
+    this.start();
   }
 
-  /** Wait until the server has answered for every edit, and tell whether it took them all. */
+  start() {
+    // After the action that called, so that its edit goes out with the place it moved on to.
+    this.#sending ??= Promise.resolve().then(() => this.#drain());
+  }
+
+  /** Wait for the server to take every edit, or to fail to, and tell which. */
   async settled() {
-    await this.#sending;
-    return !this.refused;
+    if (this.#sending) await new Promise((resolve) => this.#answered.push(resolve));
+    return !this.waiting.length && !this.refusals.length;
+  }
+
+  /** Ask whether anything has changed elsewhere. */
+  async look() {
+    const seen = this.revision;
+    if (this.waiting.length) return;
+    const { status, text } = await ask("state");
+    if (status !== 200 || seen !== this.revision) return;
+    const state = JSON.parse(text);
+    const differs = this.#behind || state.revision !== seen;
+    [this.revision, this.#behind] = [state.revision, false];
+    if (differs || state.done) this.#page.catchUp(state);
   }
 
   async #drain() {
-    while (this.#waiting.length && !this.refused) {
-      const batch = this.#waiting.slice(0, BATCH);
-      this.trouble = await this.#post(batch);
-      if (!this.trouble) this.#waiting.splice(0, batch.length);
-      this.#report(this.#waiting.length, this.trouble);
-      if (this.trouble && !this.refused) await new Promise((resume) => setTimeout(resume, RETRY_MS));
+    while (this.waiting.length) {
+      await this.#post(this.waiting.slice(0, this.#batch));
+      if (this.#behind) await this.look();
+      this.#page.report();
+      if (this.trouble || !this.waiting.length) this.#answered.splice(0).forEach((resolve) => resolve());
+      if (this.trouble) await new Promise((resume) => setTimeout(resume, RETRY_MS));
     }
+    this.#sending = null;
+    this.#batch = BATCH;
+    this.#answered.splice(0).forEach((resolve) => resolve());
   }
 
   async #post(batch) {
-    const offline = "Recount is not answering. Keep this tab open: your tags are saved as soon as it is back.";
-    try {
-      const response = await fetch(this.#url, {
-        method: "POST",
-        headers: { ...csrfHeader, "Content-Type": "application/json" },
-        body: JSON.stringify(batch),
-        signal: AbortSignal.timeout(TIMEOUT_MS),
-      });
-      if (response.status === 204) return "";
-      if (response.ok || response.status >= 500) return offline;
-      const reason = await response.text();
-      this.refused = [400, 404, 409, 422].includes(response.status);
-      return reason;
-    } catch {
-      return offline;
+    const { status, text } = await ask("edits", batch.with(-1, { ...batch.at(-1), place: this.#page.place() }));
+    const refused = [400, 413, 422].includes(status);
+    this.trouble = refused || status === 204 || status === 205 ? null : { status, text: TROUBLE[status] ?? text };
+    if (refused && batch.length > 1) this.#batch = 1; // To find the one at fault.
+    else if (!this.trouble) {
+      if (refused) this.refusals.push(text);
+      this.#behind ||= status !== 204;
+      this.waiting.splice(0, batch.length).forEach((edit) => unstash(this.#name, edit));
     }
   }
 }

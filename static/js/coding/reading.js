@@ -1,5 +1,16 @@
-// Show a transcript's tags and suggestions, with no editing.
+// Show a transcript's tags, suggestions and ratings, with no editing.
 
+import { Ratings } from "./ratings.js";
+import { stashed } from "./stash.js";
 import { Transcript } from "./transcript.js";
 
-new Transcript({ editable: false });
+const transcript = new Transcript({ editable: false });
+const { ratings = {}, outbox } = transcript.data;
+new Ratings(ratings);
+
+const [, turnId, start = 0] = /^#turn-(\d+)(?:-(\d+))?$/.exec(location.hash) ?? [];
+const linked = transcript.segmentAt(Number(turnId), Number(start))?.row;
+linked?.classList.add("current");
+linked?.scrollIntoView({ block: "center" });
+
+if (outbox && stashed(outbox).length) document.getElementById("unsent").hidden = false;

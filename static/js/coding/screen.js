@@ -1,116 +1,137 @@
-// The coding screen: turns keys and clicks into the editor's actions, and shows where things stand.
+// The coding screen: joins its parts, listens to keys and clicks, and shows where things stand.
 
+import { csrfHeader } from "../forms.js";
+import { Actions } from "./actions.js";
+import { Cursor } from "./cursor.js";
 import { Editor } from "./editor.js";
+import { meaningOf } from "./keys.js";
 import { selectedParts } from "./offsets.js";
 import { Outbox } from "./outbox.js";
+import { Ratings } from "./ratings.js";
+import { ask } from "./server.js";
+import { Sides } from "./sides.js";
+import { safely } from "./stash.js";
+import { byId, hint, showProgress, showSaving } from "./status.js";
 import { Transcript } from "./transcript.js";
 
-const byId = (id) => document.getElementById(id);
+const PLACE_DELAY_MS = 1000;
 
 const transcript = new Transcript({ editable: true });
-const outbox = new Outbox(byId("coding").dataset.edits, transcript.data.revision, showSaving);
-const editor = new Editor(transcript, outbox);
-let finishing = false;
-let hintTimer;
+const { data } = transcript;
+const ratings = new Ratings(data.ratings);
+const cursor = new Cursor(transcript, ratings);
+const outbox = new Outbox(data, { place: () => cursor.place, report: () => showSaving(outbox), catchUp });
+const editor = new Editor(transcript, ratings, cursor, outbox);
+const sides = data.sides && new Sides(transcript, ratings);
+const actions = new Actions({ transcript, cursor, editor, sides });
+const palettes = document.querySelectorAll("[data-speaker]");
+let shownRow;
+let placeTimer;
+let leaving = false;
+let outdated = false;
 
-function showSaving(unsaved, trouble) {
-  byId("saved").textContent = trouble ? `${unsaved} not saved` : unsaved ? "Saving…" : "All saved";
-  byId("saved").className = `badge ${trouble ? "bad" : unsaved ? "" : "good"}`;
-  Object.assign(byId("trouble"), { textContent: trouble ?? "", hidden: !trouble });
-}
+const countOpen = (steps) => steps.filter((step) => !step.decided).length;
 
-function hint(text) {
-  Object.assign(byId("hint"), { textContent: text, hidden: false });
-  clearTimeout(hintTimer);
-  hintTimer = setTimeout(() => (byId("hint").hidden = true), 2500);
-}
-
-const undecided = () => editor.steps.filter((segment) => !segment.decided).length;
-
-function show({ scroll = true } = {}) {
-  const row = editor.current?.row ?? byId("end");
-  document.querySelector(".current")?.classList.remove("current");
-  row.classList.add("current");
-  if (scroll) row.scrollIntoView({ block: "nearest" });
-  const total = editor.steps.length;
-  const decided = total - undecided();
-  Object.assign(byId("progress"), { max: total || 1, value: decided });
-  byId("position").textContent = `${decided} of ${total}`;
+function show(block) {
+  sides?.paint();
+  shownRow?.classList.remove("current");
+  shownRow = cursor.current?.row ?? byId("end");
+  shownRow.classList.add("current");
+  const total = cursor.segments.length;
+  if (sides) showProgress(...sides.progress, " disputes");
+  else showProgress(total - countOpen(cursor.segments), total);
+  showSaving(outbox);
   byId("undo").disabled = !editor.canUndo;
-  const role = (editor.current ?? editor.steps.at(-1))?.role;
-  for (const codes of document.querySelectorAll("[data-speaker]")) codes.hidden = codes.dataset.speaker !== role;
+  const role = (cursor.segment ?? cursor.segments.at(-1))?.turn.role;
+  for (const codes of palettes) codes.hidden = codes.dataset.speaker !== role;
+  if (block) shownRow.scrollIntoView({ block });
 }
 
-function act(action, options) {
-  if (outbox.refused || finishing) return;
+function act(action, block = "nearest") {
+  if (leaving) return;
+  const { revision } = outbox;
   action();
-  show(options);
+  editor.settle();
+  show(block);
+  safely(() => sessionStorage.setItem(data.outbox, JSON.stringify(cursor.place)));
+  clearTimeout(placeTimer);
+  // An edit takes the place along.
+  placeTimer = revision === outbox.revision && setTimeout(savePlace, PLACE_DELAY_MS);
 }
 
-/** Put a code on the selected words if there are any, or else on the current segment. */
-function useCode(matches, stack) {
-  const parts = selectedParts(transcript.segments);
-  const segment = parts[0]?.segment ?? editor.current;
-  if (!segment) return hint("This is the end. Press ↑ to go back.");
-  const code = transcript.data.codes.find((code) => code.speaker === segment.role && matches(code));
-  if (!code) return hint(`That is no code for the ${segment.role}'s words.`);
-  if (parts.some((part) => part.segment.turnId !== segment.turnId)) return hint("Select words within one turn.");
-  if (parts.length) editor.tagSpan(parts, code.id);
-  else if (stack) editor.stack(code.id);
-  else editor.tag(code.id);
-  getSelection().removeAllRanges();
+function savePlace() {
+  if (placeTimer) ask("place", cursor.place, { keepalive: true });
+  placeTimer = null;
 }
 
-function accept(stay) {
-  if (editor.current.decided || editor.current.suggestion) editor.accept(stay);
-  else hint("There is no suggestion here. Press a code's key, or 0 for nothing.");
+function catchUp(state) {
+  outdated = state.done || state.text !== data.text;
+  if (outdated) return reloadIfOutdated();
+  actions.endSplit();
+  editor.replace(state);
+  show();
 }
 
-async function finish() {
-  const left = undecided();
-  if (left && !confirm(`${left} of the segments are not coded, and will count as holding nothing. Mark it done?`)) return;
-  finishing = true;
-  if (!(await outbox.settled())) return;
-  byId("finish").elements.revision.value = outbox.revision;
-  byId("finish").requestSubmit();
+/** The text was corrected, or the coding finished elsewhere. What the coder is reading goes first. */
+function reloadIfOutdated() {
+  if (outdated && !outbox.refusals.length && !outbox.waiting.length && !byId("note").open) location.reload();
 }
 
-/** Digits go by the key's place, since Shift and Czech keyboards change what it types. */
-function nameOf(event) {
-  const digit = /^Digit(\d)$/.exec(event.code);
-  return digit ? digit[1] : event.key.toLowerCase();
+async function leave(how) {
+  leaving = true;
+  const saved = await outbox.settled();
+  if (!saved) hint("Not everything is saved yet.");
+  leaving = saved && (await how());
 }
 
-function actionFor(event) {
-  const key = nameOf(event);
-  const onSegment = (action) => () => editor.current && action();
-  if (event.altKey) return null;
-  if (event.ctrlKey || event.metaKey) {
-    const redo = () => editor.redo();
-    return { z: event.shiftKey ? redo : () => editor.undo(), y: redo, enter: finish }[key];
-  }
-  if (/^[1-9a-z]$/.test(key)) return () => useCode((code) => code.key === key, event.shiftKey);
-  return {
-    0: onSegment(() => editor.tag(null)),
-    enter: onSegment(() => accept(event.shiftKey)),
-    backspace: onSegment(() => editor.clear()),
-    delete: onSegment(() => editor.clear()),
-    arrowdown: () => editor.moveTo(editor.cursor + 1),
-    arrowup: () => editor.moveTo(editor.cursor - 1),
-    home: () => editor.moveTo(0),
-    end: () => editor.moveTo(editor.steps.length - 1),
-  }[key];
+function finish() {
+  const [left, unrated] = [countOpen(cursor.segments), countOpen(ratings.steps)];
+  const doubts = [
+    left ? `${left} of the segments are not coded, and will count as holding nothing.` : "",
+    unrated ? `${unrated} of the ratings are missing.` : "",
+  ].join(" ").trim();
+  if (doubts && !confirm(`${doubts} Mark it done?`)) return;
+  leave(async () => {
+    const { status, text } = await ask("done", new URLSearchParams({ revision: outbox.revision }));
+    if (status === 204) location.reload();
+    else hint(status ? text : "Recount is not answering. Try again in a moment.");
+    if (status === 409) await outbox.look();
+    return status === 204;
+  });
+}
+
+function skip() {
+  leave(() => {
+    byId("skip").elements.csrf.value = csrfHeader["X-CSRF-Token"];
+    byId("skip").submit();
+    return true;
+  });
+}
+
+function dismiss() {
+  outbox.refusals = [];
+  reloadIfOutdated();
+}
+
+const commands = { finish, skip, dismiss, reopen: () => ask("reopen", new URLSearchParams()) };
+
+function run(name, how) {
+  act(() => (commands[name] ? commands[name]() : actions.run(name, how)));
 }
 
 document.addEventListener("keydown", (event) => {
-  const action = actionFor(event);
-  const pressesControl = event.key === "Enter" && !event.ctrlKey && event.target.closest("a, button");
-  if (!action || pressesControl) return;
+  const { target, shiftKey } = event;
+  if (target.matches("#note textarea") && event.key === "Enter" && !shiftKey && !event.isComposing) {
+    event.preventDefault();
+    return byId("note").close();
+  }
+  const { name, key } = meaningOf(event);
+  const pressesControl = ["accept", "open"].includes(name) && target.closest("a, button");
+  if (!name || pressesControl || document.querySelector("dialog[open]")) return;
   event.preventDefault();
-  // A key that is held down moves, but never tags a run of segments unread.
-  if (event.repeat && !event.key.startsWith("Arrow")) return;
-  act(action);
-  if (/^(Arrow|Enter|Home|End)/.test(event.key)) getSelection().removeAllRanges();
+  // A key that is held down moves, but never decides a run of segments unread.
+  const moves = ["up", "down"].includes(name) || (actions.splitter && ["left", "right"].includes(name));
+  if (!event.repeat || moves) run(name === "cancel" && outbox.refusals.length ? "dismiss" : name, { key, shiftKey });
 });
 
 // A clicked button must take neither the selection nor the Enter key.
@@ -119,18 +140,35 @@ document.addEventListener("mousedown", (event) => {
 });
 
 document.addEventListener("click", ({ target, shiftKey }) => {
+  if (target.closest("dialog")) return;
   const button = target.closest("button");
-  if (button?.dataset.code) act(() => useCode((code) => code.id === Number(button.dataset.code), shiftKey));
-  else if (button?.mark) act(() => editor.remove([button.mark]), { scroll: false });
-  else if (button?.id === "undo") act(() => editor.undo());
-  else if (button?.id === "done") act(finish);
-  else {
-    const row = selectedParts(transcript.segments)[0]?.segment.row ?? target.closest(".segment");
-    const index = editor.steps.findIndex((segment) => segment.row === row);
-    if (index >= 0) act(() => editor.moveTo(index), { scroll: false });
-  }
+  if (button?.dataset.action) return run(button.dataset.action);
+  const row = selectedParts(transcript.segments)[0]?.segment.row ?? target.closest(".segment, .rating");
+  actions.endSplit();
+  if (button?.dataset.code) return act(() => actions.useCode((code) => code.id === Number(button.dataset.code), shiftKey));
+  act(() => {
+    if (button?.mark) return editor.remove([button.mark]);
+    cursor.goTo(cursor.steps.find((step) => step.row === row));
+    if (button?.dataset.value) editor.rate(Number(button.dataset.value));
+    else if (button?.side !== undefined) actions.takeSide(button.side);
+    else if (target.matches(".remark")) actions.run("note");
+  }, button?.side === undefined ? null : "nearest");
 });
 
-byId("finish").addEventListener("htmx:afterRequest", (event) => (finishing = event.detail.successful));
+// However the note is left, what was typed is kept.
+byId("note").addEventListener("close", () => act(actions.noted));
+addEventListener("pagehide", () => {
+  if (byId("note").open) actions.noted();
+  savePlace();
+});
+addEventListener("focus", () => outbox.look());
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
-show();
+const [linked] = [...location.hash.matchAll(/^#turn-(\d+)-(\d+)$/g)].map((match) => match.slice(1).map(Number));
+const [turn_id, start] = linked ?? data.place;
+const remembered = !linked && JSON.parse(safely(() => sessionStorage.getItem(data.outbox)) ?? "null");
+if (linked) history.replaceState(null, "", location.pathname);
+cursor.toOpen(0);
+if (remembered || start !== undefined) cursor.place = remembered || { turn_id, start };
+show(cursor.index > 3 ? "center" : "nearest");
+outbox.start();

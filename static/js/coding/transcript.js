@@ -1,123 +1,125 @@
-// A transcript's segments and marks, and how they are painted. A mark with no code is a blank.
+// A transcript's turns, the segments that this coding cuts them into, and the marks on them.
 
+import { decides, isCut, overlaps } from "./marks.js";
 import { lengthOf, slice } from "./offsets.js";
+import { element, Painter } from "./painter.js";
 
-const element = (name, className, textContent = "") =>
-  Object.assign(document.createElement(name), { className, textContent });
+function segmentIn(turn, row, start) {
+  const paragraph = row.firstElementChild;
+  const text = paragraph.textContent;
+  const { suggestion, certainty } = row.dataset;
+  return {
+    turn,
+    row,
+    paragraph,
+    chips: row.appendChild(element("div", "chips")),
+    text,
+    start,
+    end: start + lengthOf(text),
+    suggestion: suggestion?.split(" ").filter(Boolean).map(Number),
+    certainty: certainty && Number(certainty),
+  };
+}
 
-const overlaps = (mark, segment) => mark.start < segment.end && segment.start < mark.end;
-
-export const fills = (mark, segment) => mark.start === segment.start && mark.end === segment.end;
+function turnIn(node) {
+  const { turn: id, role, revision = 1 } = node.dataset;
+  const body = node.lastElementChild;
+  const turn = { id: Number(id), role, revision: Number(revision), body, text: body.textContent, marks: [] };
+  const rows = [...body.children].filter((row) => row.className === "segment");
+  turn.segments = turn.proposed = rows.map((row) => segmentIn(turn, row, Number(row.dataset.start)));
+  return turn;
+}
 
 export class Transcript {
-  #marksByTurn = new Map();
-  #segmentsByTurn = new Map();
+  #turns = new Map();
   #counts = new Map();
+  #counters = new Map();
 
   constructor({ editable }) {
-    this.editable = editable;
     this.data = JSON.parse(document.getElementById("coding-data").textContent);
-    this.codes = new Map(this.data.codes.map((code) => [code.id, code]));
-    this.segments = [];
-    for (const turn of document.querySelectorAll(".turn")) {
-      const own = [...turn.querySelectorAll(".segment")].map((row) => this.#segment(turn, row));
-      this.#segmentsByTurn.set(Number(turn.dataset.turn), own);
-      this.#marksByTurn.set(Number(turn.dataset.turn), []);
-      this.segments.push(...own);
+    this.painter = new Painter(this.data.codes, editable);
+    for (const turn of [...document.querySelectorAll(".turn")].map(turnIn)) this.#turns.set(turn.id, turn);
+    for (const button of document.querySelectorAll("[data-code]")) {
+      this.#counters.set(Number(button.dataset.code), button.querySelector(".count"));
     }
-    this.data.marks.forEach((mark) => this.#put(mark));
-    this.#paint(this.segments);
+    this.#list();
+    this.change(this.data.marks, []);
+    this.segments.filter((segment) => segment.suggestion && !segment.decided).forEach((segment) => this.paint(segment));
   }
 
-  #segment(turn, row) {
-    const paragraph = row.firstElementChild;
-    const start = Number(row.dataset.start);
-    return {
-      row,
-      paragraph,
-      chips: row.appendChild(element("div", "chips")),
-      turnId: Number(turn.dataset.turn),
-      role: turn.dataset.role,
-      text: paragraph.textContent,
-      start,
-      end: start + lengthOf(paragraph.textContent),
-      suggestion: row.dataset.suggestion?.split(" ").filter(Boolean).map(Number),
-    };
+  get marks() {
+    return [...this.#turns.values()].flatMap((turn) => turn.marks);
   }
 
-  marksOn(segment) {
-    return this.#marksByTurn.get(segment.turnId).filter((mark) => overlaps(mark, segment));
+  turn(id) {
+    return this.#turns.get(id);
   }
 
-  segmentsUnder(mark) {
-    return this.#segmentsByTurn.get(mark.turn_id).filter((segment) => overlaps(mark, segment));
+  /** The segment that holds an offset, or else the last before it. */
+  segmentAt(turnId, at) {
+    return this.turn(turnId)?.segments.findLast((segment) => segment.start <= at);
+  }
+
+  marksOn(span) {
+    return span.turn.marks.filter((mark) => !isCut(mark) && overlaps(mark, span));
   }
 
   change(added, removed) {
-    for (const mark of removed) {
-      this.#marksByTurn.set(mark.turn_id, this.#marksByTurn.get(mark.turn_id).filter(({ id }) => id !== mark.id));
-      this.#count(mark, -1);
+    for (const { id, turn_id } of [...removed, ...added]) {
+      const { marks } = this.turn(turn_id);
+      const index = marks.findIndex((mark) => mark.id === id);
+      if (index >= 0) this.#count(marks.splice(index, 1)[0], -1);
     }
-    added.forEach((mark) => this.#put(mark));
-    this.#paint(new Set([...added, ...removed].flatMap((mark) => this.segmentsUnder(mark))));
-  }
-
-  #put(mark) {
-    this.#marksByTurn.get(mark.turn_id).push(mark);
-    this.#count(mark, 1);
-  }
-
-  #count(mark, step) {
-    this.#counts.set(mark.code_id, (this.#counts.get(mark.code_id) ?? 0) + step);
-  }
-
-  #paint(segments) {
-    for (const segment of segments) {
-      const marks = this.marksOn(segment);
-      segment.decided = marks.length > 0;
-      const beginning = marks.filter((mark) => mark.start >= segment.start || this.segmentsUnder(mark)[0] === segment);
-      segment.chips.replaceChildren(
-        ...beginning.map((mark) => this.#chip(mark, segment)),
-        ...(this.editable && segment.decided ? [] : this.#suggested(segment)),
-      );
-      this.#highlight(segment, marks.filter((mark) => mark.code_id && !fills(mark, segment)));
+    for (const mark of added) {
+      this.turn(mark.turn_id).marks.push(mark);
+      this.#count(mark, 1);
     }
-    for (const button of document.querySelectorAll("[data-code]")) {
-      button.querySelector(".count").textContent = this.#counts.get(Number(button.dataset.code)) || "";
-    }
+    const changed = [...added, ...removed];
+    const recut = [...new Set(changed.filter(isCut).map((cut) => this.turn(cut.turn_id)))];
+    recut.forEach((turn) => this.#recut(turn));
+    if (recut.length) this.#list();
+    const under = changed.flatMap((mark) => this.#segmentsUnder(mark));
+    new Set([...under, ...recut.flatMap((turn) => turn.segments)]).forEach((segment) => this.paint(segment));
   }
 
-  #look(codeId) {
-    return this.codes.get(codeId) ?? { colour: "grey", label: "nothing" };
+  paint(segment) {
+    const marks = this.marksOn(segment);
+    segment.decided = marks.some(decides);
+    const begun = marks.filter((mark) => mark.start >= segment.start || this.#segmentsUnder(mark)[0] === segment);
+    this.painter.paint(segment, marks, begun);
   }
 
-  #chip(mark, segment) {
-    const { colour, label } = this.#look(mark.code_id);
-    const chip = element(this.editable ? "button" : "span", `chip hue-${colour}`, label);
-    if (this.editable) Object.assign(chip, { title: "Remove", tabIndex: -1, mark });
-    if (!fills(mark, segment)) {
-      chip.append(" ", element("q", "", slice(segment.text, mark.start - segment.start, mark.end - segment.start)));
-    }
-    return chip;
+  #segmentsUnder(mark) {
+    return this.turn(mark.turn_id).segments.filter((segment) => overlaps(mark, segment));
   }
 
-  #suggested({ suggestion }) {
-    const ids = suggestion?.length === 0 ? [null] : (suggestion ?? []);
-    return ids.map((id) => this.#look(id)).map(({ colour, label }) => element("span", `chip suggested hue-${colour}`, label));
+  #list() {
+    this.segments = [...this.#turns.values()].flatMap((turn) => turn.segments);
   }
 
-  /** Colour the words of tags that are not simply the whole segment. The shortest is on top. */
-  #highlight(segment, spans) {
-    if (!spans.length && !segment.paragraph.firstElementChild) return;
-    const inside = spans.flatMap(({ start, end }) => [start, end]).filter((at) => segment.start < at && at < segment.end);
-    const edges = [...new Set([segment.start, ...inside, segment.end])].sort((a, b) => a - b);
-    spans.sort((a, b) => a.end - a.start - (b.end - b.start));
-    const pieces = edges.slice(1).map((end, index) => {
+  /** A segment that is not as it was proposed has no suggestion: the model has not seen it. */
+  #recut(turn) {
+    if (!turn.proposed.length) return;
+    const starts = new Set(turn.proposed.map((segment) => segment.start));
+    const cuts = turn.marks.filter(isCut);
+    cuts.filter((cut) => cut.joins).forEach((cut) => starts.delete(cut.start));
+    cuts.filter((cut) => !cut.joins).forEach((cut) => starts.add(cut.start));
+    const edges = [...new Set([0, ...starts, lengthOf(turn.text)])].sort((a, b) => a - b);
+    const known = [...turn.proposed, ...turn.segments];
+    turn.segments = edges.slice(1).map((stop, index) => {
       const start = edges[index];
-      const text = slice(segment.text, start - segment.start, end - segment.start);
-      const top = spans.find((mark) => overlaps(mark, { start, end }));
-      return top ? element("mark", `hue-${this.#look(top.code_id).colour}`, text) : text;
+      const text = slice(turn.text, start, stop).trimEnd();
+      const same = known.find((segment) => segment.start === start && segment.text === text);
+      if (same) return same;
+      const row = element("div", "segment");
+      row.append(element("p", "", text));
+      return segmentIn(turn, row, start);
     });
-    segment.paragraph.replaceChildren(...pieces);
+    turn.body.replaceChildren(...turn.segments.map((segment) => segment.row));
+  }
+
+  #count({ code_id }, step) {
+    this.#counts.set(code_id, (this.#counts.get(code_id) ?? 0) + step);
+    if (this.#counters.has(code_id)) this.#counters.get(code_id).textContent = this.#counts.get(code_id) || "";
   }
 }

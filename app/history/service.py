@@ -1,0 +1,89 @@
+"""List a study's edits and corrections in the words that they were made on."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import func, null, select, union_all
+from sqlalchemy.orm import Session
+
+from app.accounts.models import User
+from app.codebooks.models import Code, Rating
+from app.coding.blindness import may_see_coding
+from app.coding.models import Coding, Edit
+from app.coding.schemas import MarkData
+from app.core.offsets import changes
+from app.interviews.models import Correction, Narrative, Turn
+from app.interviews.queries import Heading, Query, headings
+from app.interviews.revisions import Revisions
+from app.studies.models import Member, Study
+
+
+class Change(NamedTuple):
+    added: bool
+    mark: MarkData
+    code: Code | None
+    """As it was chosen, even if it has been merged since."""
+    words: str
+
+
+class Event(NamedTuple):
+    row: Any
+    narrative: Heading
+    changes: list[Change]
+    ratings: list[tuple[str, int | None, int | None]]
+    corrected: list[tuple[str, str]]
+
+
+def events(member: Member, narrative_id: int, user_id: int) -> Query:
+    """Select edits and corrections, newest first. An id of 0 means any."""
+    edits = (
+        select(Edit.created_at, Edit.revision, Edit.user_id, Coding.narrative_id, Coding.purpose)
+        .add_columns(Edit.added, Edit.removed, Edit.ratings, Edit.undoes)
+        .add_columns(null().label("before"), null().label("after"))
+        .join_from(Edit, Coding)
+        .join(Narrative)
+        .where(may_see_coding(member))
+    )
+    corrections = (
+        select(Correction.created_at, Correction.revision, Correction.user_id, Turn.narrative_id)
+        .add_columns(*[null()] * 5, Correction.before, Correction.after)
+        .join_from(Correction, Turn)
+        .join(Narrative)
+    )
+    ours = [Narrative.study_id == member.study_id]
+    if narrative_id:
+        ours.append(Narrative.id == narrative_id)
+    both = union_all(edits.where(*ours), corrections.where(*ours)).subquery()
+    query = select(both, User.username).join(User, User.id == both.c.user_id)
+    query = query.order_by(both.c.created_at.desc(), both.c.revision.desc())
+    return query.where(User.id == user_id) if user_id else query
+
+
+def describe(db: Session, study: Study, rows: Sequence[Any]) -> Iterator[Event]:
+    listed = headings(study).where(Narrative.id.in_({row.narrative_id for row in rows}))
+    narratives = {narrative.id: narrative for narrative in db.execute(listed)}
+    turn_ids = list({m["turn_id"] for r in rows if r.before is None for m in r.added + r.removed})
+    texts = dict(db.execute(select(Turn.id, Turn.text).where(Turn.id == func.any(turn_ids))).all())
+    revisions = Revisions(db, study, turn_ids)
+    codes = {code.id: code for code in db.scalars(select(Code).filter_by(study_id=study.id))}
+    scales = {str(r.id): r.name for r in db.scalars(select(Rating).filter_by(study_id=study.id))}
+
+    def change(added: bool, mark: MarkData) -> Change:
+        text = revisions.text(mark.turn_id, mark.turn_revision, texts[mark.turn_id])
+        words = text[mark.start : mark.end] or " ".join(text[mark.start :].split(maxsplit=4)[:4])
+        return Change(added, mark, codes.get(mark.code_id or 0), words)
+
+    for row in rows:
+        if row.before is not None:
+            yield Event(row, narratives[row.narrative_id], [], [], changes(row.before, row.after))
+            continue
+        marks = [
+            change(a, MarkData(**m))
+            for a, own in ((False, row.removed), (True, row.added))
+            for m in own
+        ]
+        rated = [
+            (scales.get(key, "a removed rating"), old, new)
+            for key, (old, new) in row.ratings.items()
+        ]
+        yield Event(row, narratives[row.narrative_id], marks, rated, [])
