@@ -128,6 +128,7 @@ def found(db: Session, query: Select[T], **parameters: Any) -> T:
 
 def lock(db: Session, row: Base) -> None:
     """Hold a row until the transaction ends, so that changes to what it owns take turns."""
+    db.flush()  # Refreshing would drop changes that are not written yet.
     db.refresh(row, with_for_update={"key_share": True})
 
 

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from fastapi import Depends, FastAPI
+from fastapi import Depends, FastAPI, Response
 from fastapi.middleware.gzip import GZipMiddleware
 from fastapi.responses import PlainTextResponse
 from fastapi.staticfiles import StaticFiles
@@ -23,14 +23,15 @@ from app.results.routes import router as results
 from app.search.routes import router as search
 from app.studies.routes import router as studies
 from app.uploads.routes import router as uploads
-from app.web import problems
+from app.web import bundle, problems
 from app.web.access import Db
 from app.web.security import Guard, check_csrf
 
 ROUTERS = (
-    accounts, studies, codebooks, interviews, uploads, coding, assignments, reliability,
+    coding, accounts, studies, codebooks, interviews, uploads, assignments, reliability,
     results, search, history, deletions, exports,
 )  # fmt: skip
+"""Routes are tried in order, so the one that saves a tag comes first."""
 
 
 def create_app(engine: Engine, public_url: str | None = None) -> FastAPI:
@@ -46,6 +47,12 @@ def create_app(engine: Engine, public_url: str | None = None) -> FastAPI:
     app.add_middleware(GZipMiddleware, compresslevel=1)
     app.add_middleware(Guard)
     problems.install(app)
+
+    @app.get(bundle.address())
+    async def coding_script() -> Response:
+        kept = {"Cache-Control": "max-age=31536000, immutable"}
+        return Response(bundle.script(), media_type="text/javascript", headers=kept)
+
     app.mount("/static", StaticFiles(directory=STATIC))
     for router in ROUTERS:
         app.include_router(router)

@@ -6,7 +6,7 @@ import unicodedata
 from datetime import timedelta
 
 from pwdlib import PasswordHash
-from sqlalchemy import delete, func, select
+from sqlalchemy import bindparam, delete, func, select
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
@@ -15,6 +15,12 @@ from app.errors import RecountError
 
 SHORTEST_PASSWORD = 10
 SIGN_IN_LIFE = timedelta(days=14)
+
+SIGNED_IN = (
+    select(User)
+    .join(SignIn)
+    .where(SignIn.token_hash == bindparam("token_hash"), SignIn.expires_at > func.now())
+)
 
 _argon2 = PasswordHash.recommended()
 
@@ -84,8 +90,5 @@ def sign_out(db: Session, token: str) -> None:
 
 
 def signed_in(db: Session, token: str) -> User | None:
-    return db.scalar(
-        select(User)
-        .join(SignIn)
-        .where(SignIn.token_hash == token_hash(token), SignIn.expires_at > func.now())
-    )
+    user: User | None = db.scalar(SIGNED_IN, {"token_hash": token_hash(token)})
+    return user

@@ -67,7 +67,6 @@ def set_check_percent(db: Session, study: Study, percent: int) -> None:
             _draw_participants(
                 db, study, pool, lambda random: draws.resized(pool, states[True], percent, random)
             )
-        db.flush()
     extend_check_sample(db, study)
 
 

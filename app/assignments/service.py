@@ -21,7 +21,7 @@ from app.studies.models import Member, Study
 
 
 def _with_text(study: Study) -> Query:
-    return headings(study).where(Narrative.words != {}).add_columns(Narrative.double_coded)
+    return headings(study).where(Narrative.words != {})
 
 
 def needs(db: Session, study: Study) -> list[Need]:

@@ -16,6 +16,19 @@ from app.interviews.models import Turn
 from app.interviews.revisions import Revisions
 from app.studies.models import Study
 
+
+def _columns(table: Any) -> list[Any]:
+    revision = select(Turn.revision).where(Turn.id == table.turn_id).correlate(table)
+    return [*table.__table__.columns, revision.scalar_subquery().label("turn_revision")]
+
+
+# Built once, which takes longer than running them does.
+_OF_CODING = [
+    select(*_columns(table))
+    .where(table.coding_id == bindparam("coding_id"))
+    .order_by(getattr(table, "sequence", table.start))
+    for table in MARKS
+]
 _TURN = select(Turn.role, Turn.revision, func.length(Turn.text).label("length")).where(
     Turn.id == bindparam("id"), Turn.narrative_id == bindparam("narrative_id")
 )
@@ -30,19 +43,10 @@ _INSERT = {table: insert(table.__table__).on_conflict_do_nothing() for table in 
 
 def of_coding(db: Session, coding: Coding) -> list[MarkData]:
     return [
-        MarkData.model_validate(mark)
-        for table in MARKS
-        for mark in db.execute(
-            select(*_columns(table))
-            .where(table.coding_id == coding.id)
-            .order_by(getattr(table, "sequence", table.start))
-        ).mappings()
+        MarkData.model_validate(mark._asdict())
+        for query in _OF_CODING
+        for mark in db.connection().execute(query, {"coding_id": coding.id}).all()
     ]
-
-
-def _columns(table: Any) -> list[Any]:
-    revision = select(Turn.revision).where(Turn.id == table.turn_id).correlate(table)
-    return [*table.__table__.columns, revision.scalar_subquery().label("turn_revision")]
 
 
 def checked(db: Session, study: Study, coding: Coding, mark: MarkData) -> MarkData:

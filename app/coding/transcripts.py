@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Row, and_, exists, func, select
+from sqlalchemy import and_, exists, func, select
 from sqlalchemy.orm import Session
 
 from app.codebooks.models import Code
 from app.coding import edits, marks
 from app.coding.models import Coding, Edit, Purpose, Status
+from app.core.transcript import Phase
 from app.interviews.models import Turn
 from app.interviews.queries import Heading
 from app.scoring.models import Prediction, Segment
@@ -17,17 +18,24 @@ from app.studies.models import Study
 
 
 class ShownSegment(NamedTuple):
+    gap: str
+    """The white space before it."""
     start: int
-    end: int
-    suggestion: list[int] | None
-    """Code ids. Empty where the model finds nothing, None where it was not asked."""
-    certainty: float | None
+    text: str
+    suggestion: str | None
+    """Code ids between spaces. Empty where the model finds nothing, None where it was not asked."""
+    certainty: float
     """How sure the model is of that suggestion, an empty one too."""
 
 
 class ShownTurn(NamedTuple):
-    turn: Row[*tuple[Any, ...]]
+    id: int
     speaker: str
+    role: str
+    phase: str
+    opens_phase: bool
+    text: str
+    revision: int
     segments: list[ShownSegment]
 
 
@@ -40,26 +48,38 @@ def lay_out(
     named: bool = True,
 ) -> list[ShownTurn]:
     """List the turns with their segments and, if a model is named, its suggestions."""
-    turns = db.execute(
+    ask = db.connection().execute
+    turns = ask(
         select(Turn.id, Turn.speaker, Turn.role, Turn.phase, Turn.text, Turn.revision)
         .filter_by(narrative_id=narrative_id)
         .order_by(Turn.position)
     ).all()
     speakers = [turn.speaker for turn in turns] if named else _by_role(turns)
-    shown = {t.id: ShownTurn(t, speaker, []) for t, speaker in zip(turns, speakers, strict=True)}
+    phases = [turn.phase for turn in turns]
+    earlier = [None if set(phases) - {Phase.FREE_RECALL} else Phase.FREE_RECALL, *phases]
+    shown = {
+        key: ShownTurn(key, speaker, role, phase, phase != before, text, revision, [])
+        for (key, _, role, phase, text, revision), speaker, before in zip(
+            turns, speakers, earlier, strict=False
+        )
+    }
     code_of = code_ids_by_output(codes)
     predicted = and_(Prediction.segment_id == Segment.id, Prediction.model_id == model_id)
-    for turn_id, start, end, outputs, confidence in db.execute(
+    reached: dict[int, int] = {}
+    for turn_id, start, end, outputs, confidence in ask(
         select(Segment.turn_id, Segment.start, Segment.end)
         .add_columns(Prediction.suggestion, Prediction.confidence)
         .join(Turn)
         .outerjoin(Prediction, predicted)
         .where(Turn.narrative_id == narrative_id)
         .order_by(Segment.start)
-    ):
-        ids = None if outputs is None else [code_of[o] for o in outputs if o in code_of]
-        certainty = 1 - confidence if outputs == [] else confidence
-        shown[turn_id].segments.append(ShownSegment(start, end, ids, certainty))
+    ).all():
+        turn, suggestion, certainty = shown[turn_id], None, 0.0
+        if outputs is not None:
+            suggestion = " ".join(str(code_of[output]) for output in outputs if output in code_of)
+            certainty = round(confidence if outputs else 1 - confidence, 3)
+        gap, reached[turn_id] = turn.text[reached.get(turn_id, 0) : start], end
+        turn.segments.append(ShownSegment(gap, start, turn.text[start:end], suggestion, certainty))
     return list(shown.values())
 
 
@@ -97,7 +117,7 @@ def may_suggest(db: Session, study: Study, narrative: Heading, coding: Coding) -
 def note_offered(coding: Coding, turns: Sequence[ShownTurn]) -> None:
     offered = [s.suggestion for turn in turns for s in turn.segments if s.suggestion is not None]
     if offered:
-        coding.assisted, coding.suggested = True, sum(map(len, offered))
+        coding.assisted, coding.suggested = True, sum(len(ids.split()) for ids in offered)
 
 
 def state(db: Session, study: Study, coding: Coding, *, editable: bool) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """`recount serve` and `recount reset-password`."""
 
+import gc
 import os
 import socket
 import subprocess
@@ -45,6 +46,7 @@ def serve(host: str, port: int, *, demo: bool, with_worker: bool) -> None:
             print(
                 f"Create the first account here, once:\n{address}{first_account}", file=sys.stderr
             )
+        gc.freeze()  # Or a full collection walks all that was imported, in someone's request.
         uvicorn.Server(config).run([listener])
 
 

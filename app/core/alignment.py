@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import permutations, starmap
 from typing import NamedTuple
 
 _WORD = re.compile(r"\S+")
@@ -58,7 +59,7 @@ class Stretch:
     versions: list[list[Tagged]]
     """Each coding's tags on it."""
     agreed: bool
-    """Whether all have the same codes on each segment, and as many of each."""
+    """Whether all have the same codes on the same words, and as many of each."""
 
 
 def stretches(segments: Sequence[Span], codings: Sequence[Sequence[Tagged]]) -> Iterator[Stretch]:
@@ -82,7 +83,16 @@ def stretches(segments: Sequence[Span], codings: Sequence[Sequence[Tagged]]) -> 
             for tags, own in zip(versions, codes, strict=True)
         ]
         span = segments[first]._replace(end=segments[stop - 1].end)
-        yield Stretch(span, versions, all(reading == readings[0] for reading in readings))
+        alike = all(reading == readings[0] for reading in readings)
+        yield Stretch(span, versions, alike and all(starmap(_meet, permutations(versions, 2))))
+
+
+def _meet(tags: Sequence[Tagged], others: Sequence[Tagged]) -> bool:
+    """Tell whether each tag shares some words with another of its code."""
+    return all(
+        any(o.code_id == t.code_id and o.start < t.end and t.start < o.end for o in others)
+        for t in tags
+    )
 
 
 def boundaries(text: str, cuts: Iterable[int], tags: Iterable[Tagged]) -> set[int]:

@@ -27,6 +27,7 @@ def headings(study: Study) -> Query:
             func.coalesce(Cue.condition, "").label("condition"),
             Interview.participant_id,
             Participant.in_check_sample,
+            Narrative.double_coded,
             Narrative.words,
             Narrative.readiness,
             Narrative.problem,

@@ -1,20 +1,29 @@
 """Who is in a study, and what they may do there."""
 
-from sqlalchemy import Select, delete, exists, select
+from sqlalchemy import Select, bindparam, delete, exists, select
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session, joinedload
 
 from app.accounts.models import Link, User
+from app.accounts.service import SIGNED_IN, token_hash
 from app.assignments import service as assignments
 from app.db import found, lock
-from app.errors import ForbiddenError, NotFoundError, RecountError
+from app.errors import ForbiddenError, RecountError
 from app.studies.models import Member, Rank, Study
 
+_SIGNED_IN_MEMBER = SIGNED_IN.add_columns(Member).join(
+    Member, (Member.user_id == User.id) & (Member.study_id == bindparam("study_id"))
+)
 
-def membership(db: Session, user: User, study_id: int, needed: Rank) -> Member:
-    member = one(db, study_id, user.id)
-    if member.study.deleted_at:
-        raise NotFoundError
+
+def signed_in(db: Session, token: str, study_id: int) -> tuple[User, Member] | None:
+    """Find a visitor and their membership in one query, since every tag pays for it."""
+    asked = {"token_hash": token_hash(token), "study_id": study_id}
+    row = db.execute(_SIGNED_IN_MEMBER, asked).first()
+    return (row.User, row.Member) if row and not row.Member.study.deleted_at else None
+
+
+def require(member: Member, needed: Rank) -> Member:
     if not member.rank.covers(needed):
         raise ForbiddenError(f"This is for the study's {needed}s, and you are a {member.rank}.")
     return member

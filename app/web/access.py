@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from app.accounts import service as accounts
 from app.accounts.models import User
-from app.errors import RecountError
+from app.errors import NotFoundError, RecountError
 from app.fields import Id
 from app.studies import members
 from app.studies.models import Member, Rank
@@ -28,7 +28,8 @@ async def _session(request: Request) -> AsyncIterator[Session]:
         try:
             yield session
         finally:
-            await run_in_threadpool(session.close)
+            if session.in_transaction():
+                await run_in_threadpool(session.close)
 
 
 Db = Annotated[Session, Depends(_session)]
@@ -50,9 +51,12 @@ def _signed_in(request: Request, db: Db) -> User:
 
 def _member(needed: Rank) -> Callable[..., Member]:
     def member(request: Request, db: Db, study_id: Id) -> Member:
-        found = members.membership(db, _signed_in(request, db), study_id, needed)
-        request.state.member = found
-        return found
+        found = members.signed_in(db, request.cookies.get(SIGN_IN_COOKIE, ""), study_id)
+        if found is None:
+            _signed_in(request, db)
+            raise NotFoundError
+        request.state.user, request.state.member = found
+        return members.require(found[1], needed)
 
     return member
 

@@ -15,6 +15,7 @@ from app.accounts.service import SHORTEST_PASSWORD, new_token
 from app.core.formats import delimited
 from app.core.totals import words_in
 from app.paths import TEMPLATES
+from app.web import bundle
 from app.web.security import CSRF_COOKIE
 
 _MESSAGE_COOKIE = "recount_message"
@@ -62,7 +63,7 @@ _templates.filters |= {
     "words": words_in,
     "spaced": lambda name: str(name).replace("_", " "),
 }
-_templates.globals["SHORTEST_PASSWORD"] = SHORTEST_PASSWORD
+_templates.globals |= {"SHORTEST_PASSWORD": SHORTEST_PASSWORD, "coding_script": bundle.address}
 
 
 def is_scripted(request: Request) -> bool:

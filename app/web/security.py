@@ -39,7 +39,8 @@ class Guard:
                 headers = MutableHeaders(scope=message)
                 headers.update(HEADERS)
                 # Transcripts must not stay in the cache of a shared computer.
-                headers["Cache-Control"] = "no-cache" if path.startswith("/static/") else "no-store"
+                static = path.startswith("/static/")
+                headers.setdefault("Cache-Control", "no-cache" if static else "no-store")
             await send(message)
 
         app = self._uploads if path.endswith(("/uploads", "/uploads/preview")) else self._others

@@ -7,6 +7,7 @@ import { byId, hint } from "./status.js";
 export class Actions {
   /** Set while a word to split at is being chosen. */
   splitter = null;
+  #noting;
 
   constructor({ transcript, cursor, editor, sides }) {
     Object.assign(this, { transcript, cursor, editor, sides });
@@ -69,6 +70,13 @@ export class Actions {
     hint("");
   }
 
+  /** However the note's dialog was left, keep what was typed. */
+  endNote() {
+    const { text, flagged } = byId("note").querySelector("form").elements;
+    if (this.#noting) this.editor.annotate(this.#noting, { text: text.value.trim(), flagged: flagged.checked });
+    this.#noting = null;
+  }
+
   #press(key, stack) {
     const { current, segment } = this.cursor;
     if (current?.rating && getSelection().isCollapsed) {
@@ -115,7 +123,7 @@ export class Actions {
     const { text, flagged } = this.editor.noteOn(segment);
     const fields = byId("note").querySelector("form").elements;
     [fields.text.value, fields.flagged.checked] = [text, flagged];
-    this.noted = () => this.editor.annotate(segment, { text: fields.text.value.trim(), flagged: fields.flagged.checked });
+    this.#noting = segment;
     byId("note").showModal();
   }
 }

@@ -20,7 +20,7 @@ const transcript = new Transcript({ editable: true });
 const { data } = transcript;
 const ratings = new Ratings(data.ratings);
 const cursor = new Cursor(transcript, ratings);
-const outbox = new Outbox(data, { place: () => cursor.place, report: () => showSaving(outbox), catchUp });
+const outbox = new Outbox(data, { place: () => cursor.place, report, catchUp });
 const editor = new Editor(transcript, ratings, cursor, outbox);
 const sides = data.sides && new Sides(transcript, ratings);
 const actions = new Actions({ transcript, cursor, editor, sides });
@@ -50,6 +50,7 @@ function show(block) {
 function act(action, block = "nearest") {
   if (leaving) return;
   const { revision } = outbox;
+  actions.endNote(); // A quick key can come before the dialog's own event.
   action();
   editor.settle();
   show(block);
@@ -57,6 +58,11 @@ function act(action, block = "nearest") {
   clearTimeout(placeTimer);
   // An edit takes the place along.
   placeTimer = revision === outbox.revision && setTimeout(savePlace, PLACE_DELAY_MS);
+}
+
+function report() {
+  showSaving(outbox);
+  reloadIfOutdated();
 }
 
 function savePlace() {
@@ -155,10 +161,9 @@ document.addEventListener("click", ({ target, shiftKey }) => {
   }, button?.side === undefined ? null : "nearest");
 });
 
-// However the note is left, what was typed is kept.
-byId("note").addEventListener("close", () => act(actions.noted));
+byId("note").addEventListener("close", ({ target }) => target.open || act(reloadIfOutdated));
 addEventListener("pagehide", () => {
-  if (byId("note").open) actions.noted();
+  actions.endNote();
   savePlace();
 });
 addEventListener("focus", () => outbox.look());
