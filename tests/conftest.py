@@ -3,6 +3,7 @@
 import itertools
 import os
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 
 import psycopg
 import pytest
@@ -10,6 +11,7 @@ from hypothesis import settings
 from sqlalchemy.orm import Session
 
 from app import db as database
+from app.commands import worker
 from app.runtime.postgres import database_url
 from app.settings import Settings
 
@@ -85,3 +87,16 @@ def engine(url):
 def db(engine):
     with Session(engine) as session:
         yield session
+
+
+@pytest.fixture
+def work(url, engine):
+    """Run a real worker until the queue is empty, in a thread, since Playwright has a loop here."""
+
+    def run():
+        with ThreadPoolExecutor(1) as thread:
+            thread.submit(
+                worker.run, url, engine, wait=False, install_signal_handlers=False
+            ).result()
+
+    return run

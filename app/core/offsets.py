@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from difflib import Match, SequenceMatcher
-from itertools import accumulate, pairwise, takewhile
+from itertools import takewhile
 from typing import NamedTuple
 
 from app.errors import RecountError
@@ -72,12 +72,12 @@ class Shift:
 
 def changes(before: str, after: str) -> list[tuple[str, str]]:
     """List the words that went, each with those that came in their place."""
-    return [(gone, come) for _, gone, come in _runs(before, after) if gone or come]
+    return [(gone.strip(), come.strip()) for _, gone, come in _runs(before, after) if gone != come]
 
 
 def _runs(before: str, after: str) -> Iterator[tuple[_Kept, str, str]]:
     """Give each run of words that stay, with the words after it that went and that came."""
-    old, new = _WORD.findall(before), _WORD.findall(after)
+    old, new = before.split(), after.split()
     head = _alike(old, new)
     tail = _alike(old[head:][::-1], new[head:][::-1])
     middles = old[head : len(old) - tail], new[head : len(new) - tail]
@@ -86,11 +86,20 @@ def _runs(before: str, after: str) -> Iterator[tuple[_Kept, str, str]]:
         *((head + i, head + j, size) for i, j, size in _matching(*middles)),
         (len(old) - tail, len(new) - tail, tail),
     ]
-    old_at, new_at = ([0, *accumulate(map(len, words))] for words in (old, new))
-    runs = [_Kept(old_at[i], new_at[j], old_at[i + size] - old_at[i]) for i, j, size in blocks]
-    for run, following in pairwise([*runs, _Kept(len(before), len(after), 0)]):
-        gone = before[run.old + run.size : following.old]
-        yield run, gone, after[run.new + run.size : following.new]
+    old_at, new_at = ([word.start() for word in _WORD.finditer(text)] for text in (before, after))
+    words = [
+        _Kept(old_at[i + n], new_at[j + n], len(old[i + n]))
+        for i, j, size in blocks
+        for n in range(size)
+    ]
+    run = _Kept(0, 0, 0)
+    for word in (*words, _Kept(len(before), len(after), 0)):
+        gone, come = before[run.old + run.size : word.old], after[run.new + run.size : word.new]
+        if gone == come and word.size:
+            run = run._replace(size=word.old + word.size - run.old)
+        else:
+            yield run, gone, come
+            run = word
 
 
 def _kept_runs(before: str, after: str) -> Iterator[_Kept]:

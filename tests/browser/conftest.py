@@ -4,8 +4,10 @@ import os
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from sqlalchemy import text
 
 from tests.conftest import BROWSER, NO_BROWSER
+from tests.server import Server
 
 PASSWORD = "a long password"
 
@@ -61,3 +63,30 @@ def tab(page, name):
 def press(page, keys):
     for key in keys.split():
         page.keyboard.press(key)
+
+
+@pytest.fixture
+def server(url):
+    with Server("--demo", "--no-worker", env={"RECOUNT_DATABASE_URL": url}) as server:
+        yield server
+
+
+@pytest.fixture
+def demo(server, new_page, work):
+    page = new_page()
+    create_account(page, server.first_account_link, "rita")
+    work()
+    return page, server.address
+
+
+def start(page, address, study=1):
+    page.goto(f"{address}/studies/{study}/codings")
+    page.get_by_role("button", name="Code the next narrative").click()
+    expect(page.locator(".current")).to_be_visible()
+
+
+def stored(page, db):
+    expect(page.locator("#saved")).to_have_text("All saved")
+    query = """SELECT name FROM tags JOIN codes ON codes.id = code_id
+               WHERE origin <> 'imported' ORDER BY turn_id, start, sequence"""
+    return db.scalars(text(query)).all()

@@ -2,6 +2,7 @@
 
 import json
 import re
+from html import unescape
 from uuid import uuid4
 
 import pytest
@@ -9,9 +10,8 @@ from fastapi.testclient import TestClient
 from sqlalchemy.orm import Session
 
 from app.accounts import links
-from app.commands import worker
 from app.main import create_app
-from tests.samples import EPISODE, from_csv
+from tests.samples import EPISODE, as_csv, from_csv
 
 PASSWORD = "a long password"
 
@@ -63,8 +63,18 @@ class Person:
         page = self.get("codebook").text
         return int(re.search(rf'codebook/(\d+)" aria-label="Edit {re.escape(name)}"', page)[1])
 
-    def open(self, narrative_id=1):
-        return Screen(self, self.post("codings", narrative_id=narrative_id).headers["location"])
+    def text(self, path):
+        """Give a page's words, without its markup."""
+        response = self.get(path)
+        assert response.status_code == 200, response.text
+        return " ".join(unescape(re.sub(r"<[^>]+>", " ", response.text)).split())
+
+    def open(self, narrative_id=1, way="codings"):
+        return Screen(self, self.post(way, narrative_id=narrative_id).headers["location"])
+
+    def code(self, narrative_id, labels):
+        """Finish a coding with a label a segment. `+` stacks, and `-` leaves it untagged."""
+        return self.open(narrative_id).tag_each(labels).finish()
 
 
 class Screen:
@@ -76,9 +86,17 @@ class Screen:
         self.data = json.loads(re.search(r'id="coding-data">(.*?)</script>', self.html)[1])
         self.turns = [int(turn) for turn in re.findall(r'data-turn="(\d+)"', self.html)]
         self.revision = self.data["revision"]
+        self.segments = [
+            {"turn_id": int(turn), "start": int(start), "end": int(start) + len(unescape(words))}
+            for turn, body in re.findall(r'"(\d+)" data-role="participant"(.*)', self.html)
+            for start, words in re.findall(r'data-start="(\d+)"[^>]*><p>(.*?)</p>', body)
+        ]
+        """The participant's proposed ones."""
 
     def edit(self, label, turn=-1, start=0, end=4, **mark):
-        code_id = next(code["id"] for code in self.data["codes"] if code["label"] == label)
+        code_id = (
+            {code["label"]: code["id"] for code in self.data["codes"]}[label] if label else None
+        )
         span = {"turn_id": self.turns[turn], "start": start, "end": end}
         added = {"id": str(uuid4()), **span, "code_id": code_id, **mark}
         return {"id": str(uuid4()), "revision": self.revision + 1, "added": [added]}
@@ -88,24 +106,36 @@ class Screen:
 
     def tag(self, *labels, **mark):
         for label in labels:
-            response = self.send(self.edit(label, **mark))
-            assert response.status_code == 204, response.text
-            self.revision += 1
+            self.save(self.edit(label, **mark))
         return self
+
+    def save(self, edit):
+        response = self.send(edit)
+        assert response.status_code == 204, response.text
+        self.revision += 1
+        return self
+
+    def tag_each(self, labels):
+        for segment, stack in zip(self.segments, labels.split(), strict=False):
+            self.tag(*stack.strip("-").replace("+", " ").split(), **segment)
+        return self
+
+    def note(self, text):
+        return self.tag(None, text=text, flagged=True)
+
+    def rate(self, value, rating=1):
+        return self.save(
+            {"id": str(uuid4()), "revision": self.revision + 1, "ratings": {rating: value}}
+        )
 
     def finish(self):
         self.person.post(f"{self.path}/done", revision=self.revision)
+        return self
 
 
 @pytest.fixture
 def app(engine):
     return create_app(engine)
-
-
-@pytest.fixture
-def work(url, engine):
-    """Run a real worker until the queue is empty."""
-    return lambda: worker.run(url, engine, wait=False, install_signal_handlers=False)
 
 
 @pytest.fixture
@@ -129,5 +159,17 @@ def scored(owner, work):
     """The owner, once their study has two scored narratives of one participant."""
     text = f"Cue: harbour\nI: Go on.\nP: {EPISODE}\nCue: boat\nI: And?\nP: We sailed at noon."
     owner.upload({"P1.txt": text})
+    work()
+    return owner
+
+
+@pytest.fixture
+def small(owner, work):
+    """The owner, once P1 to P4 have each told one narrative of three segments."""
+    rows = [
+        [f"P{n}", "a trip", f"We drove {n} miles. It rained all day. Dogs like cars."]
+        for n in "1234"
+    ]
+    owner.upload({"trips.csv": as_csv([["participant", "cue", "text"], *rows])})
     work()
     return owner

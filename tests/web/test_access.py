@@ -9,10 +9,12 @@ from tests.web.conftest import PASSWORD, Person
 OPEN_TO_ALL = {"/sign-in", "/sign-out", "/links/{token}"}
 FOR_CODERS = {
     ("GET", ""), ("GET", "/codebook"), ("GET", "/codings"), ("POST", "/codings"),
-    ("POST", "/codings/next"),
+    ("POST", "/codings/next"), ("GET", "/practice"), ("POST", "/practice"), ("GET", "/search"),
+    ("GET", "/notes"),
 }  # fmt: skip
 FOR_OWNERS = {"/delete", "/team/{user_id}", "/team/{user_id}/delete"}
 ROUTES = [(m, route.path) for router in ROUTERS for route in router.routes for m in route.methods]
+JSON = ("/edits", "/place")
 STUDY = "/studies/{study_id}"
 
 
@@ -43,6 +45,8 @@ def test_every_route_keeps_out_those_who_do_not_belong(scored, stranger):
 
 def test_ids_of_another_study_lead_nowhere(scored):
     screen = scored.open().tag("Event")
+    scored.post("narratives/2/delete")
+    scored.post("assignments", coders=[1], double_percent=0)
     before = scored.export("tags")
     other = scored.invite("other")
     other.create_study()
@@ -53,16 +57,22 @@ def test_ids_of_another_study_lead_nowhere(scored):
         "participant": "x",
         "into": 2,
         "revision": 1,
+        "lowest": 0,
+        "highest": 1,
+        "note_id": "0" * 32,
     }
     for method, path in ROUTES:
-        if path.startswith(STUDY) and re.search(r"_id\}.*_id\}", path) and "/edits" not in path:
+        if path.startswith(STUDY) and re.search(r"_id\}.*_id\}", path) and not path.endswith(JSON):
             own = re.sub(r"\{\w+\}", "1", path.replace(STUDY, other.study))
             response = (
                 other.get(own) if method == "GET" else other.attempt(own, rank="coder", **form)
             )
             assert response.status_code == 404, path
     assert other.attempt("codings/1/edits", json=[screen.edit("Place")]).status_code == 404
-    assert other.attempt("codings", narrative_id=1).status_code == 404
+    assert other.attempt("codings/1/place", json={"turn_id": 1, "start": 0}).status_code == 404
+    for path in ("codings", "consensus", "assignments/one"):
+        assert other.attempt(path, narrative_id=1, coder_id=2).status_code == 404
+    assert "Last" not in other.text("history?narrative_id=1") + other.text("search?code=1")
     assert scored.export("tags") == before
 
 

@@ -32,7 +32,7 @@ def test_a_merge_moves_tags_predictions_and_the_keys_of_open_pages(scored):
 def test_a_removed_code_takes_no_more_tags_and_voids_the_bounds_that_it_was_in(scored):
     screen = scored.open()
     scored.post(f"codebook/{scored.code_id('repetition')}/delete")
-    assert screen.send(screen.edit("Repeat")).status_code == 409
+    assert screen.send(screen.edit("Repeat")).status_code == 400
     row = scored.export("narratives")[0]
     assert "predicted_external_low" not in row
     assert "predicted_internal_low" in row
@@ -57,7 +57,7 @@ def test_a_subtype_counts_toward_its_code_and_is_not_predicted(scored):
     ("form", "cause"),
     [
         ({"name": "Semantic"}, "already that of a code"),
-        ({"name": "internal"}, "already that of a code or group"),
+        ({"name": "internal"}, "already that of a code, group or rating"),
         ({"name": "internal_ratio"}, "clash with a column"),
         ({"name": "x", "key": "1"}, "cannot both have the key 1"),
         ({"name": "x", "key": "0"}, "digits 1 to 9"),

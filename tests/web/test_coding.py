@@ -12,16 +12,64 @@ def test_an_edit_sent_twice_counts_once_even_at_the_same_moment(scored):
     assert len(scored.export("tags")) == 1
 
 
-def test_a_stale_tab_can_neither_tag_nor_finish(scored):
+def test_a_stale_tab_loses_and_doubles_nothing_but_cannot_finish(scored):
     stale = scored.open()
-    scored.open().tag("Event")
-    assert stale.send(stale.edit("Event")).status_code == 409
-    assert "another tab" in scored.refusal(f"{stale.path}/done", revision=0)
+    scored.open().tag("Event").tag("Time", start=5, end=11)
+    first, second = stale.edit("Place"), stale.edit("Other")
+    second |= {"revision": 2, "beside": [first["added"][0]["id"]]}
+    assert [stale.send(edit).status_code for edit in (first, second, first)] == [205] * 3
+    assert [tag["code"] for tag in scored.export("tags")] == [
+        "internal_place",
+        "other",
+        "internal_time",
+    ]
+    assert "Removed Event on Last Tagged Place on Last" in scored.text("history")
+    assert "another tab" in scored.refusal(f"{stale.path}/done", revision=2)
+
+
+def test_one_coders_cuts_and_notes_are_theirs_alone(scored):
+    scored.open().tag(None, start=5, end=5, joins=False).note("odd")
+    assert len(scored.open().data["marks"]) == 2
+    assert scored.invite("second").open().data["marks"] == []
+
+
+def test_ratings_keep_to_their_scale_and_reach_the_exports(scored):
+    screen = scored.open().rate(6).rate(3, rating=2).rate(None, rating=2)
+    with pytest.raises(AssertionError, match="goes from 0 to 3"):
+        screen.rate(4, rating=2)
+    screen.finish()
+    scored.open(2).rate(3).finish()
+    assert "outside that range" in scored.refusal(
+        "codebook/ratings/1", name="x", lowest=0, highest=5
+    )
+    scored.post("codebook/ratings/1", name="richness", lowest=0, highest=9)
+    row = scored.export("narratives")[0]
+    assert (row["human_rating_richness"], row["human_rating_place"]) == ("6", "")
+    assert scored.export("participants")[0]["human_rating_richness_mean"] == "4.5"
+
+
+def test_a_flag_waits_for_the_researcher(scored):
+    screen = scored.invite("coder").open().note("Is this one event?")
+    assert "1 flag to look at" in scored.text("assignments")
+    (note,) = screen.person.open().data["marks"]
+    scored.post("codings/1/flags", note_id=note["id"])
+    assert "to look at" not in scored.text("assignments")
+    assert "Is this one event?" in scored.text("notes")
 
 
 @pytest.mark.parametrize(
     "mark",
-    [{"end": 9999}, {"start": 4}, {"turn": 0}, {"turn_id": 4}, {"code_id": 999}, {"start": -1}],
+    [
+        {"end": 9999},
+        {"start": 4},
+        {"turn": 0},
+        {"turn_id": 4},
+        {"code_id": 999},
+        {"start": -1},
+        {"turn_revision": 2},
+        {"joins": True},
+        {"origin": "agreed"},
+    ],
 )
 def test_a_tag_off_the_text_or_on_the_wrong_speaker_is_refused(scored, mark):
     screen = scored.open()

@@ -1,8 +1,3 @@
-from sqlalchemy import text
-
-from app.tables import metadata
-
-
 def test_cues_are_renamed_rescored_and_merged(scored, work):
     scored.post("cues/1", prompt="a wedding", condition="past")
     assert scored.export("narratives")[0]["predicted_internal"] == ""
@@ -30,21 +25,6 @@ def test_a_narrative_moves_with_its_tags(scored):
     assert "already" in scored.refusal("participants/1", pseudonym="P2")
 
 
-def test_nothing_that_holds_tags_is_deleted(scored):
-    scored.open().tag("Event")
-    for path in ("narratives/1", "participants/1", "uploads/1"):
-        assert "coders' work" in scored.refusal(f"{path}/delete")
-    scored.post("codings/1/delete")
-    scored.post("participants/1/delete")
-    assert scored.export("participants") == []
-
-
-def test_a_deleted_narrative_leaves_no_copy_in_its_upload(scored, db):
-    scored.post("narratives/1/delete")
-    assert db.scalar(text("SELECT content FROM uploads")) is None
-    assert [row["cue"] for row in scored.export("narratives")] == ["boat"]
-
-
 def test_a_new_unit_cuts_again_and_keeps_tags_and_totals(scored, work):
     assert scored.open().tag("Event", start=5, end=11).html.count('class="segment"') > 4
     before = scored.export("narratives")[0]["predicted_internal"]
@@ -55,25 +35,25 @@ def test_a_new_unit_cuts_again_and_keeps_tags_and_totals(scored, work):
     assert scored.export("narratives")[0]["predicted_internal"] == before
 
 
-def test_deleting_a_study_needs_its_name_and_leaves_nothing(scored, db):
-    scored.open().tag("Event")
-    scored.refusal("delete", name="study?")
-    scored.post("delete", name="Study")
-    left = {name for name in metadata.tables if db.scalar(text(f"SELECT count(*) FROM {name}"))}
-    assert left == {"users", "sign_ins", "models"}
-
-
 def test_markup_stays_text_on_every_page(owner, work):
     markup = '<img src=x>"</script>'
-    owner.post("settings", name=markup, unit="clause")
+    owner.post("settings", name=markup, unit="clause", self_service="true")
     owner.post("codebook/new", name=markup, label=markup, definition=markup, group=markup + "s")
     row = ",".join(['"{}"'.format(markup.replace('"', '""'))] * 5)
     files = {"<img src=x>.csv": f"participant,cue,condition,speaker,text\n{row}"}
     pages = [owner.upload(files, to="uploads/preview").text]
     owner.upload(files)
     work()
-    pages.append(owner.open().html)
-    paths = "/ uploads narratives narratives/1 participants participants/1 codings codebook cues"
+    owner.post("codebook/ratings", name=markup, definition=markup, lowest=0, highest=1)
+    pages.append(owner.open().tag(markup).note(markup).finish().html)
+    owner.invite(markup).open().finish()
+    owner.post("turns/1", revision=1, text=markup * 2)
+    work()
+    pages.append(owner.open(way="consensus").html)
+    owner.post("codings/3/delete")
+    paths = """/ uploads narratives narratives/1 participants participants/1 codings codebook cues
+        assignments agreement agreement/differences.svg consensus narratives/1/comparison turns/1
+        search?q=img notes history bin participants/1/erase agreement/segments?first=<img+src=x>"""
     pages += [owner.get(path).text for path in paths.split()]
     for page in pages:
         assert "&lt;img" in page
