@@ -9,6 +9,7 @@ import httpx2
 
 from benchmarks.recount import Screen, new_study, scored, signed_in
 from benchmarks.scoring import write_sample
+from benchmarks.team import time_team
 from benchmarks.timing import milliseconds, print_table
 
 TAGS = 200
@@ -32,7 +33,7 @@ def time_study(client: httpx2.Client, codebook: str, file: Path) -> dict[str, fl
         "exports/participants.csv",
     ):
         times[f"`{path}`"] = milliseconds(partial(client.get, f"{study}/{path}"), 5)
-    return times
+    return times | time_team(client, study)
 
 
 def main() -> None:

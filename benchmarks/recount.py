@@ -6,9 +6,10 @@ import re
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
-from itertools import count
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from html import unescape
 from uuid import uuid4
 
 import httpx2
@@ -23,13 +24,19 @@ def signed_in(home: str) -> Iterator[httpx2.Client]:
     with subprocess.Popen(command, env=env, stderr=subprocess.PIPE, text=True) as server:
         try:
             link = next(line.strip() for line in server.stderr or () if "/links/" in line)
-            with httpx2.Client(base_url=link.partition("/links/")[0], timeout=120) as client:
-                client.get(link)
-                client.headers["X-CSRF-Token"] = client.cookies["recount_csrf"]
-                client.post(link, data={"username": "benchmark", "password": uuid4().hex})
+            with closing(join(link)) as client:
                 yield client
         finally:
             server.terminate()
+
+
+def join(link: str) -> httpx2.Client:
+    """Make an account through a one-time link."""
+    client = httpx2.Client(base_url=link.partition("/links/")[0], timeout=120)
+    client.get(link)
+    client.headers["X-CSRF-Token"] = client.cookies["recount_csrf"]
+    client.post(link, data={"username": uuid4().hex[:8], "password": uuid4().hex})
+    return client
 
 
 def new_study(client: httpx2.Client, name: str, codebook: str) -> str:
@@ -57,24 +64,42 @@ class Screen:
         if not (script := re.search(r'id="coding-data">(.*?)</script>', page)):
             sys.exit(f"{path} is no coding screen:\n{page}")
         data = json.loads(script[1])
-        self._revisions = count(data["revision"] + 1)
-        first_codes = {code["speaker"]: code["id"] for code in reversed(data["codes"])}
-        turns = re.findall(r'data-turn="(\d+)" data-role="(\w+)"', page)
-        self.turns = [(int(turn), first_codes[role]) for turn, role in turns if role in first_codes]
-        """The id of each turn that can be tagged, and of a code for it."""
+        self._revision = data["revision"]
+        codes = defaultdict(list)
+        for code in data["codes"]:
+            codes[code["speaker"]].append(code["id"])
+        turns = re.findall(
+            r'data-turn="(\d+)" data-role="(\w+)"(.*?)</div></div>\n', page, re.DOTALL
+        )
+        self.turns = [(int(turn), codes[role], html) for turn, role, html in turns if role in codes]
+        """For each turn that can be tagged: its id, its codes' ids and its markup."""
 
     @classmethod
     def next_in(cls, client: httpx2.Client, study: str) -> "Screen":
         return cls(client, client.post(f"{study}/codings/next").headers["location"])
 
     def tag(self, turn: int, start: int, end: int) -> httpx2.Response:
-        turn_id, code_id = self.turns[turn]
-        mark = {
-            "id": uuid4().hex,
-            "turn_id": turn_id,
-            "start": start,
-            "end": end,
-            "code_id": code_id,
-        }
-        edit = {"id": uuid4().hex, "revision": next(self._revisions), "added": [mark]}
+        turn_id, codes, _ = self.turns[turn]
+        return self._save([(turn_id, start, end, codes[0])])
+
+    def tag_all(self, choose: Callable[[int], int]) -> None:
+        """Tag every segment in one edit, with the code that `choose` picks from its length."""
+        tags = [
+            (turn_id, int(start), int(start) + size, codes[choose(size) % len(codes)])
+            for turn_id, codes, html in self.turns
+            for start, words in re.findall(r'data-start="(\d+)"[^>]*><p>(.*?)</p>', html, re.DOTALL)
+            if (size := len(unescape(words)))
+        ]
+        self._save(tags).raise_for_status()
+
+    def finish(self) -> None:
+        self._client.post(f"{self.path}/done", data={"revision": self._revision})
+
+    def _save(self, tags: list[tuple[int, int, int, int]]) -> httpx2.Response:
+        self._revision += 1
+        added = [
+            {"id": uuid4().hex, "turn_id": turn_id, "start": start, "end": end, "code_id": code_id}
+            for turn_id, start, end, code_id in tags
+        ]
+        edit = {"id": uuid4().hex, "revision": self._revision, "added": added}
         return self._client.post(f"{self.path}/edits", json=[edit])
