@@ -1,7 +1,8 @@
 """Draw the check sample and the narratives for double coding, and record each draw."""
 
 import secrets
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import partial
 from random import Random
 
 from sqlalchemy import exists, func, select, update
@@ -11,7 +12,7 @@ from app.assignments.models import Draw, Sample
 from app.core import draws
 from app.db import found, lock
 from app.interviews.models import Interview, Narrative, Participant
-from app.interviews.queries import Query, headings
+from app.interviews.queries import Heading, Query, headings
 from app.studies.models import Study
 
 
@@ -78,14 +79,33 @@ def _draw_participants(
     db.execute(drawn.values(in_check_sample=Participant.id == func.any(chosen)))
 
 
-def for_double_coding(db: Session, study: Study, pool: Mapping[int, str], percent: int) -> None:
-    """Draw among some narratives, given with their conditions."""
-    if pool and percent:
-        chosen = _draw(
-            db, study, Sample.DOUBLE, percent, pool, lambda r: draws.stratified(pool, percent, r)
-        )
-        drawn = update(Narrative).where(Narrative.id == func.any(list(pool)))
-        db.execute(drawn.values(double_coded=Narrative.id == func.any(chosen)))
+def for_double_coding(
+    db: Session, study: Study, narratives: Sequence[Heading], percent: int, *, again: bool
+) -> None:
+    """Draw among the narratives that were in no draw and, if `again`, those passed over."""
+    pool = {
+        n.id: n.condition
+        for n in narratives
+        if n.double_coded in ((None, False) if again else (None,))
+    }
+    if not pool:
+        return
+    conditions = {narrative.id: narrative.condition for narrative in narratives}
+    alike = select(Draw).filter_by(study_id=study.id, sample=Sample.DOUBLE, percent=percent)
+    outcomes: dict[int, bool] = {}
+    for draw in () if again else db.scalars(alike.order_by(Draw.id)):
+        outcomes |= dict.fromkeys(draw.pool, False) | dict.fromkeys(draw.chosen, True)
+    earlier = [(conditions[key], outcome) for key, outcome in outcomes.items() if key in conditions]
+    chosen = _draw(
+        db, study, Sample.DOUBLE, percent, pool, partial(draws.stratified, pool, earlier, percent)
+    )
+    drawn = update(Narrative).where(Narrative.id == func.any(list(pool)))
+    db.execute(drawn.values(double_coded=Narrative.id == func.any(chosen)))
+
+
+def last_double_percent(db: Session, study: Study) -> int | None:
+    query = select(Draw.percent).filter_by(study_id=study.id, sample=Sample.DOUBLE)
+    return db.scalar(query.order_by(Draw.id.desc()).limit(1))
 
 
 def of_study(study: Study) -> Query:

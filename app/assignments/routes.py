@@ -29,6 +29,7 @@ def progress_page(request: Request, db: Db, member: Researcher, page: PageNumber
         needs=service.needs(db, study),
         check_sample=draws.check_sample(db, study),
         draws=paged(db, draws.of_study(study), page),
+        last_percent=draws.last_double_percent(db, study),
         flags=notes.count_flags(db, member),
     )
 
@@ -37,8 +38,14 @@ def progress_page(request: Request, db: Db, member: Researcher, page: PageNumber
 def assign(
     request: Request, db: Db, member: Researcher, form: Annotated[Assignment, Form()]
 ) -> Response:
-    first, second = service.assign(db, member.study, form)
-    message = f"Assigned {plural(first, 'first coding')} and {plural(second, 'second coding')}."
+    shares = service.assign(db, member.study, form)
+    firsts = sum(share.first for share in shares)
+    message = f"Assigned {firsts} primary and {plural(len(shares) - firsts, 'second coding')}."
+    if left := len(service.needs(db, member.study)):
+        message += (
+            f" For {plural(left, 'narrative')}, tick another coder: each of these has it already, "
+            "has practised on it or has seen its tags."
+        )
     return saved(request, db, "assignments", message)
 
 

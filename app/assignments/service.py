@@ -1,6 +1,6 @@
 """Share out narratives among coders, and see how far they have got."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from random import Random
 from typing import Any
@@ -11,8 +11,8 @@ from sqlalchemy.orm import Session
 from app.accounts.models import User
 from app.assignments import draws
 from app.assignments.schemas import Assignment
-from app.coding.models import INDEPENDENT, Coding, Purpose, Status
-from app.core.draws import Need, share_out
+from app.coding.models import INDEPENDENT, Coding, Purpose, Status, TagView
+from app.core.draws import Need, Share, share_out
 from app.db import insert_all
 from app.errors import RecountError
 from app.interviews.models import Narrative
@@ -24,28 +24,37 @@ def _with_text(study: Study) -> Query:
     return headings(study).where(Narrative.words != {})
 
 
-def needs(db: Session, study: Study) -> list[Need]:
-    """List the narratives that lack a coder."""
+def _codings(db: Session, study: Study) -> dict[int, list[Any]]:
     codings = defaultdict(list)
     query = select(Coding.narrative_id, Coding.coder_id, Coding.purpose, Coding.assisted)
     for coding in db.execute(query.join(Narrative).where(Narrative.study_id == study.id)):
         codings[coding.narrative_id].append(coding)
+    return codings
+
+
+def needs(db: Session, study: Study) -> list[Need]:
+    """List the narratives that lack a coder."""
+    codings, viewers = _codings(db, study), defaultdict(set)
+    views = select(TagView).join(Narrative).where(Narrative.study_id == study.id)
+    for view in db.scalars(views):
+        viewers[view.narrative_id].add(view.user_id)
     found = []
     for narrative in db.execute(_with_text(study)):
-        own = codings[narrative.id]
-        purposes = {coding.purpose for coding in own}
+        own = [coding for coding in codings[narrative.id] if coding.purpose in INDEPENDENT]
+        first = all(coding.purpose is not Purpose.PRIMARY for coding in own)
+        alone = narrative.double_coded and len(own) + first < 2
         # A participant can be drawn after their coder has seen suggestions.
-        unchecked = narrative.in_check_sample and any(coding.assisted for coding in own)
-        first = Purpose.PRIMARY not in purposes
-        second = bool(narrative.double_coded or unchecked) and Purpose.RELIABILITY not in purposes
-        if first or second:
-            barred = {coding.coder_id for coding in own}
-            found.append(Need(narrative.id, narrative.condition, first, second, barred))
+        unchecked = narrative.in_check_sample and not first and all(c.assisted for c in own)
+        if first or alone or unchecked:
+            barred = viewers[narrative.id] | {coding.coder_id for coding in codings[narrative.id]}
+            found.append(
+                Need(narrative.id, narrative.condition, first, bool(alone or unchecked), barred)
+            )
     return found
 
 
-def assign(db: Session, study: Study, form: Assignment) -> tuple[int, int]:
-    """Draw, then give every narrative the coders it lacks. Count first and second codings."""
+def assign(db: Session, study: Study, form: Assignment) -> list[Share]:
+    """Draw, then give every narrative the coders that it lacks."""
     draws.extend_check_sample(db, study)
     team = set(db.scalars(select(Member.user_id).filter_by(study_id=study.id)))
     coders = team & set(form.coders)
@@ -53,26 +62,31 @@ def assign(db: Session, study: Study, form: Assignment) -> tuple[int, int]:
         raise RecountError("Choose at least one coder.")
     if form.double_percent and len(team) < 2:
         raise RecountError("Double coding needs two coders. Invite another, or set it to 0%.")
-    narratives = db.execute(_with_text(study).with_for_update(of=Narrative, key_share=True))
-    eligible = (None, False) if form.draw_again else (None,)
-    pool = {n.id: n.condition for n in narratives if n.double_coded in eligible}
-    draws.for_double_coding(db, study, pool, form.double_percent)
+    narratives = db.execute(_with_text(study).with_for_update(of=Narrative, key_share=True)).all()
+    draws.for_double_coding(db, study, narratives, form.double_percent, again=form.draw_again)
 
-    loads = dict.fromkeys(coders, 0) | {
-        r.id: r.total for r in progress(db, study) if r.id in coders
-    }
+    codings = _codings(db, study)
+    earlier = (
+        Share(narrative.id, narrative.condition, coding.coder_id, coding.purpose is Purpose.PRIMARY)
+        for narrative in narratives
+        for coding in codings[narrative.id]
+        if coding.purpose in INDEPENDENT
+    )
     random = Random()
-    shares = list(share_out(needs(db, study), loads, random))
+    shares = list(share_out(needs(db, study), coders, earlier, random))
     random.shuffle(shares)  # A queue goes by id, and its order must not give conditions away.
     purposes = {True: Purpose.PRIMARY, False: Purpose.RELIABILITY}
     rows = [
-        {"narrative_id": narrative_id, "coder_id": coder, "purpose": purposes[first]}
-        for narrative_id, coder, first in shares
+        {
+            "narrative_id": share.narrative_id,
+            "coder_id": share.coder,
+            "purpose": purposes[share.first],
+        }
+        for share in shares
     ]
     insert_all(db, Coding, rows)
     study.self_service = False
-    counts = Counter(first for _, _, first in shares)
-    return counts[True], counts[False]
+    return shares
 
 
 def take_back(db: Session, study: Study, user_id: int) -> int:

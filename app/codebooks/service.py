@@ -168,10 +168,11 @@ def revive(db: Session, study: Study, code_id: int, merged: dict[str, Any] | Non
     codes = {code.id: code for code in codes_of(db, study, to_edit=True)}
     code = db.get_one(Code, code_id)
     if merged:
-        if not (into := codes.get(merged["into_id"])):
-            raise RecountError("The code that it went into is gone as well. Restore that first.")
-        into.starter_codes = [name for name in into.starter_codes if name not in code.starter_codes]
-        moved = (Tag.code_id == into.id, Tag.sequence == func.any(merged["tags"]))
+        # It may have been passed on by later merges.
+        for heir in db.scalars(select(Code).filter_by(study_id=study.id).where(Code.id != code.id)):
+            if heir.id not in merged["forerunners"]:
+                heir.starter_codes = [n for n in heir.starter_codes if n not in code.starter_codes]
+        moved = (Tag.code_id == code.successor_id, Tag.sequence == func.any(merged["tags"]))
         db.execute(update(Tag).where(*moved).values(code_id=code.id))
         forerunners = Code.id.in_(merged["forerunners"]) & Code.retired
         db.execute(update(Code).where(forerunners).values(successor_id=code.id))

@@ -1,6 +1,6 @@
 """What a member may see of narratives and of other people's codings, as parts of queries."""
 
-from sqlalchemy import ColumnElement, exists, func, literal, or_, true
+from sqlalchemy import ColumnElement, exists, literal, or_, true
 from sqlalchemy.orm import aliased
 
 from app.coding.models import Coding, Purpose, Status
@@ -39,7 +39,7 @@ def masked(member: Member, query: Query) -> Query:
     if member.sees_names:
         return query
     hidden: dict[str, ColumnElement[str]] = {
-        "interview": func.concat("Narrative ", Narrative.id),
+        "interview": query.selected_columns.alias,
         **dict.fromkeys(("participant", "sitting", "condition"), literal("")),
     }
     return query.with_only_columns(

@@ -1,10 +1,10 @@
 """Apply a coder's edits, and read back what they can undo."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from sqlalchemy import bindparam, insert, select
+from sqlalchemy import bindparam, func, insert, select
 from sqlalchemy.orm import Session
 
 from app.codebooks.models import Code, Rating
@@ -29,8 +29,7 @@ _RECORD = insert(Edit.__table__)  # type: ignore[arg-type]
 def apply(db: Session, study: Study, coding: Coding, edits: Sequence[EditData]) -> None:
     """Apply edits in order to a coding that the caller holds. One that was applied is skipped.
 
-    An edit from a page that has missed another tab's is applied too. On the same words, it takes
-    the place of what it has not seen.
+    An edit from a page that has missed another tab's is applied too.
     """
     ask = db.connection().execute
     for edit in edits:
@@ -42,8 +41,7 @@ def apply(db: Session, study: Study, coding: Coding, edits: Sequence[EditData]) 
         added = [marks.checked(db, study, coding, mark) for mark in edit.added]
         removed = marks.remove(db, coding, edit.removed)
         if edit.revision != coding.revision + 1:
-            for mark in added:
-                removed += marks.displace(db, coding, mark, edit.beside)
+            removed += _displace(db, coding, edit, added)
         marks.add(db, coding, added)
         rated = _rate(db, study, coding, edit.ratings) if edit.ratings else {}
         coding.revision += 1
@@ -66,7 +64,28 @@ def note_activity(coding: Coding, place: Place | None) -> None:
         coding.seconds += pause.total_seconds()
     coding.active_at = now
     if place:
-        coding.place = [place.turn_id, place.start]
+        coding.place = [place.turn_id, place.start, place.turn_revision]
+
+
+def place_of(db: Session, study: Study, coding: Coding) -> list[int]:
+    """Give the turn id and offset at which the coder left off, in today's text."""
+    if not coding.place:
+        return []
+    turn_id, start, revision = coding.place
+    for _, shift in Revisions(db, study, [turn_id]).since(turn_id, revision):
+        start = shift.start(start)
+    return [turn_id, start]
+
+
+def _displace(db: Session, coding: Coding, edit: EditData, added: list[MarkData]) -> list[MarkData]:
+    """Of two tabs' decisions on the same words, let the later one stand."""
+    gone = [rival for mark in added for rival in marks.displace(db, coding, mark, edit.beside)]
+    made_at = func.now() - timedelta(seconds=edit.age)
+    later = select(Edit.added).where(Edit.coding_id == coding.id, Edit.created_at > made_at)
+    ids = {str(mark.id) for mark in gone}
+    if ids and any(mark["id"] in ids for own in db.scalars(later) for mark in own):
+        raise RecountError("You have coded those words since, in another tab or browser.")
+    return gone
 
 
 def _rate(
@@ -98,21 +117,23 @@ def undoable(db: Session, study: Study, coding: Coding) -> list[dict[str, Any]]:
     successors = dict(db.execute(retired).all())
     revisions = Revisions(db, study, [m["turn_id"] for e in edits for m in e.added + e.removed])
 
-    def current(stored: list[dict[str, Any]]) -> list[dict[str, Any]]:
-        found = filter(None, (marks.up_to_date(MarkData(**m), revisions) for m in stored))
-        return [
-            mark.as_json
-            | ({"code_id": successors[mark.code_id]} if mark.code_id in successors else {})
-            for mark in found
-        ]
+    scales = {str(key) for key in db.scalars(select(Rating.id).filter_by(study_id=study.id))}
 
-    return [
+    def current(stored: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+        for mark in filter(None, (marks.up_to_date(MarkData(**m), revisions) for m in stored)):
+            if mark.code_id not in successors:
+                yield mark.as_json
+            elif successor := successors[mark.code_id]:
+                yield mark.as_json | {"code_id": successor}
+
+    standing = (
         {
             "id": str(edit.id),
-            "added": current(edit.added),
-            "removed": current(edit.removed),
-            "ratings": edit.ratings,
+            "added": list(current(edit.added)),
+            "removed": list(current(edit.removed)),
+            "ratings": {key: values for key, values in edit.ratings.items() if key in scales},
         }
         for edit in reversed(edits)
         if not edit.undoes and edit.id not in undone
-    ]
+    )
+    return [edit for edit in standing if edit["added"] or edit["removed"] or edit["ratings"]]

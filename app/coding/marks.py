@@ -117,8 +117,10 @@ def displace(db: Session, coding: Coding, new: MarkData, kept: Collection[UUID])
     rivals: dict[Any, tuple[Any, ...]] = {Cut: (Cut,), Note: ()}
     gone = []
     for table in rivals.get(new.table, (Tag, Blank)):
-        overlaps = (table.start < new.end) & (table.end > new.start) | (table.start == new.start)
-        same = (table.turn_id == new.turn_id) & overlaps & table.id.not_in(kept)
+        shared = func.least(table.end, new.end) - func.greatest(table.start, new.start)
+        # A few selected words do not displace the tags of their whole segment.
+        covered = shared > 0 if table is Blank else 2 * shared >= table.end - table.start
+        same = (table.turn_id == new.turn_id) & covered & table.id.not_in(kept)
         gone += _delete(db, coding, table, same)
     return gone
 

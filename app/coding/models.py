@@ -81,12 +81,12 @@ class Coding(Base):
     """Raised by each edit, and by each correction of the text."""
     is_reference: Mapped[bool] = mapped_column(server_default=false())
     """Whether practice is measured against it."""
-    compared: Mapped[bool] = mapped_column(server_default=false())
-    """Whether its coder has been shown how others coded the narrative."""
+    unblinded: Mapped[bool] = mapped_column(server_default=false())
+    """Whether its coder had seen someone else's tags on the narrative when they finished."""
     sources: Mapped[list[int]] = mapped_column(ARRAY(Integer), server_default="{}")
     """The codings that a consensus is made from, in the random order that it shows them in."""
     place: Mapped[list[int]] = mapped_column(ARRAY(Integer), server_default="{}")
-    """The turn id and offset of the coder's cursor."""
+    """The coder's cursor: a turn's id, an offset, and the revision of the text that it counts."""
     seconds: Mapped[float] = mapped_column(server_default="0")
     active_at: Mapped[datetime | None]
     created_at: Mapped[Created]
@@ -96,12 +96,33 @@ class Coding(Base):
 
 
 class SuggestionView(Base):
-    """A researcher has seen a narrative's suggestions among the results, outside any coding."""
+    """Someone has seen a narrative's suggestions."""
 
     __tablename__ = "suggestion_views"
 
     narrative_id: Mapped[int] = part_of("narratives", primary_key=True)
     user_id: Mapped[int] = part_of("users", primary_key=True)
+
+
+class TagView(Base):
+    """Someone has seen another person's tags on a narrative."""
+
+    __tablename__ = "tag_views"
+
+    narrative_id: Mapped[int] = part_of("narratives", primary_key=True)
+    user_id: Mapped[int] = part_of("users", primary_key=True)
+
+
+class Milestone(Base):
+    """A coding was marked done, or reopened."""
+
+    __tablename__ = "milestones"
+
+    id: Mapped[Key]
+    coding_id: Mapped[int] = part_of("codings")
+    user_id: Mapped[int] = refers_to("users", index=False)
+    status: Mapped[Status]
+    created_at: Mapped[Created]
 
 
 class Mark:

@@ -5,9 +5,9 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Body, Form, Request, Response
 
 from app.codebooks import service as codebooks
-from app.coding import edits, service, transcripts
+from app.coding import edits, exposure, service, transcripts
 from app.coding.blindness import headings_for
-from app.coding.models import Status
+from app.coding.models import Status, SuggestionView
 from app.coding.schemas import EditData, Place
 from app.fields import Id, Line
 from app.interviews.models import Readiness
@@ -59,14 +59,15 @@ def coding_screen(request: Request, db: Db, member: Coder, coding_id: Id) -> Res
     turns = transcripts.lay_out(
         db, narrative.id, codes, study.model_id if suggests else None, named=member.sees_names
     )
-    transcripts.note_offered(coding, turns)
+    if transcripts.note_offered(coding, turns):
+        exposure.note(db, member, SuggestionView, [narrative.id])
     if editable := coding.status is not Status.DONE:
         coding.status = Status.IN_PROGRESS
         edits.note_activity(coding, None)
     data = {
         **transcripts.state(db, study, coding, editable=editable),
         "codes": transcripts.script_codes(codes),
-        "place": coding.place,
+        "place": edits.place_of(db, study, coding),
         # An id alone could come round again in another database at this address.
         "outbox": f"{coding.id}@{coding.created_at.timestamp()}",
         "sides": consensus.sides(db, study, coding) if editable and coding.sources else None,
@@ -101,9 +102,11 @@ def save_edits(
 ) -> Response:
     """Answer 205 if the page has missed something, and should ask for the current state."""
     coding = service.own(db, member, coding_id)
+    asked = [mark.code_id for edit in changes for mark in edit.added]
     edits.apply(db, member.study, coding, changes)
     db.commit()
-    return Response(status_code=204 if coding.revision == changes[-1].revision else 205)
+    merged = asked != [mark.code_id for edit in changes for mark in edit.added]
+    return Response(status_code=205 if merged or coding.revision != changes[-1].revision else 204)
 
 
 @router.post("/{coding_id}/place", status_code=204)
@@ -118,13 +121,16 @@ def save_place(db: Db, member: Coder, coding_id: Id, place: Place) -> None:
 def finish(
     request: Request, db: Db, member: Coder, coding_id: Id, revision: Annotated[Id, Form()]
 ) -> Response:
-    service.finish(db, service.own(db, member, coding_id), revision)
+    coding = service.own(db, member, coding_id)
+    if coding.sources:
+        consensus.require_settled(db, member.study, coding)
+    service.finish(db, coding, revision)
     return saved(request, db, f"codings/{coding_id}")
 
 
 @router.post("/{coding_id}/reopen")
 def reopen(request: Request, db: Db, member: Coder, coding_id: Id) -> Response:
-    service.reopen(db, service.own(db, member, coding_id))
+    service.reopen(db, member, service.own(db, member, coding_id))
     return saved(request, db, f"codings/{coding_id}")
 
 

@@ -51,6 +51,7 @@ class MarkData(BaseModel):
 class Place(BaseModel):
     turn_id: Id
     start: Id
+    turn_revision: Id = 1
 
 
 class EditData(BaseModel):
@@ -64,3 +65,5 @@ class EditData(BaseModel):
     ratings: dict[Id, Id | None] = Field(default={}, max_length=100)
     undoes: UUID | None = None
     place: Place | None = None
+    age: Annotated[float, Field(ge=0, le=1e9)] = 0
+    """The seconds that it has waited in the browser."""

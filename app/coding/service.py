@@ -12,11 +12,19 @@ from sqlalchemy import (
     select,
     update,
 )
-from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session, aliased, joinedload
 
+from app.coding import exposure
 from app.coding.blindness import has_coding, headings_for
-from app.coding.models import INDEPENDENT, Coding, Purpose, Status, SuggestionView
+from app.coding.models import (
+    INDEPENDENT,
+    Coding,
+    Milestone,
+    Purpose,
+    Status,
+    SuggestionView,
+    TagView,
+)
 from app.db import found
 from app.errors import ConflictError, ForbiddenError, RecountError
 from app.interviews.models import Narrative, Readiness
@@ -143,28 +151,31 @@ def next_for(db: Session, member: Member, after: int = 0) -> Coding | None:
     return start(db, member, narrative_id) if narrative_id else None
 
 
-def note_suggestions_seen(db: Session, member: Member, narrative_id: int) -> None:
-    """Remember it, in case the member goes on to code this narrative."""
-    seen = insert(SuggestionView).values(narrative_id=narrative_id, user_id=member.user_id)
-    db.execute(seen.on_conflict_do_nothing())
-
-
 def finish(db: Session, coding: Coding, revision: int) -> None:
     if revision != coding.revision:
         raise ConflictError("This coding was changed in another tab. Look it over, and try again.")
     if coding.status is not Status.DONE:
-        seen = db.get(SuggestionView, (coding.narrative_id, coding.coder_id))
-        coding.assisted |= seen is not None
-        coding.status, coding.finished_at = Status.DONE, func.now()
+        coding.assisted |= exposure.has_seen(db, coding, SuggestionView)
+        coding.unblinded = exposure.has_seen(db, coding, TagView)
+        _set_status(db, coding, Status.DONE)
 
 
-def reopen(db: Session, coding: Coding) -> None:
-    """Refuse where changes would make agreement look better than it was."""
-    if coding.compared:
-        raise RecountError("You have seen how others coded this, so your coding stays as it is.")
+def reopen(db: Session, member: Member, coding: Coding) -> None:
+    """Refuse where changes would make agreement look better than it was.
+
+    Researchers see all tags as a matter of course. Theirs is marked as unblinded instead.
+    """
     if any(coding.id in other.sources for other in of_narrative(db, coding.narrative_id)):
         raise RecountError("A consensus is made from this coding, so it stays as it is.")
-    coding.status, coding.finished_at = Status.IN_PROGRESS, None
+    if coding.status is Status.DONE:
+        if not member.researches and exposure.has_seen(db, coding, TagView):
+            raise RecountError("You have seen how others coded this, so yours stays as it is.")
+        _set_status(db, coding, Status.IN_PROGRESS)
+
+
+def _set_status(db: Session, coding: Coding, status: Status) -> None:
+    coding.status, coding.finished_at = status, func.now() if status is Status.DONE else None
+    db.add(Milestone(coding_id=coding.id, user_id=coding.coder_id, status=status))
 
 
 def make_primary(db: Session, study: Study, coding_id: int) -> Coding:

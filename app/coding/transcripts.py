@@ -103,29 +103,36 @@ def may_suggest(db: Session, study: Study, narrative: Heading, coding: Coding) -
     """Tell whether a coding's screen shows suggestions.
 
     Second codings and the check sample are what agreement is measured on, so they never have any.
-    Nor does a coding that was begun or finished without them turn into an assisted one.
+    Nor does a coding that was begun without them, or beside an assisted one, come to have them.
     """
+    too_late = exists().where(Edit.coding_id == coding.id) | exists().where(
+        Coding.narrative_id == narrative.id, Coding.assisted
+    )
     return (
         study.shows_suggestions
         and coding.purpose is Purpose.PRIMARY
         and coding.status is not Status.DONE
         and not narrative.in_check_sample
-        and (coding.assisted or not db.scalar(select(exists().where(Edit.coding_id == coding.id))))
+        and (coding.assisted or not db.scalar(select(too_late)))
     )
 
 
-def note_offered(coding: Coding, turns: Sequence[ShownTurn]) -> None:
+def note_offered(coding: Coding, turns: Sequence[ShownTurn]) -> bool:
+    """Record the suggestions that a coding's screen shows, and tell whether there are any."""
     offered = [s.suggestion for turn in turns for s in turn.segments if s.suggestion is not None]
     if offered:
         coding.assisted, coding.suggested = True, sum(len(ids.split()) for ids in offered)
+    return bool(offered)
 
 
 def state(db: Session, study: Study, coding: Coding, *, editable: bool) -> dict[str, Any]:
     """Give what a page needs to paint a coding, and to edit it."""
     revisions = select(func.sum(Turn.revision)).filter_by(narrative_id=coding.narrative_id)
+    codes = select(func.array_agg(Code.id)).filter_by(study_id=study.id, retired=False)
     return {
         "revision": coding.revision,
-        "text": db.scalar(revisions),
+        # Whatever a page cannot take up without reloading.
+        "setting": f"{db.scalar(revisions)} {study.unit} {sorted(db.scalar(codes) or ())}",
         "done": coding.status is Status.DONE,
         "marks": [mark.as_json for mark in marks.of_coding(db, coding)],
         "ratings": coding.ratings,

@@ -1,20 +1,33 @@
 """Random draws in which everyone has the same chance, and sharing out work."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import permutations
 from random import Random
+from typing import NamedTuple
 
 
-def stratified(strata: Mapping[int, str], percent: int, random: Random) -> list[int]:
-    """Draw a share of some ids, so that the whole and each stratum get it to within one.
+def stratified(
+    strata: Mapping[int, str], earlier: Iterable[tuple[str, bool]], percent: int, random: Random
+) -> list[int]:
+    """Draw a share of some ids, so that each stratum gets it to within one.
 
-    This is a systematic sample of the shuffled strata, from a random start.
+    `earlier` gives the stratum and the outcome of each id so far, and those strata are continued.
+    New ones are shuffled and sampled systematically, which keeps their sum within one too.
     """
-    order = sorted(random.sample(sorted(strata), len(strata)), key=strata.__getitem__)
+    outcomes = defaultdict(list)
+    for name, outcome in earlier:
+        outcomes[name].append(outcome)
+    new = [key for key in random.sample(sorted(strata), len(strata)) if strata[key] not in outcomes]
     start = random.randrange(100)
-    return [key for n, key in enumerate(order) if (start + n * percent) % 100 < percent]
+    order = enumerate(sorted(new, key=strata.__getitem__))
+    chosen = [key for n, key in order if (start + n * percent) % 100 < percent]
+    for name, own in sorted(outcomes.items()):
+        members = [key for key in strata if strata[key] == name]
+        chosen += continued(members, len(own), sum(own), percent, random)
+    return chosen
 
 
 def continued(
@@ -55,36 +68,52 @@ class Need:
     """The coders who know it already."""
 
 
-def share_out(
-    needs: Sequence[Need], loads: Mapping[int, int], random: Random
-) -> Iterator[tuple[int, int, bool]]:
-    """Give `(narrative, coder, whether they are its first)`, evenly and within each stratum.
+class Share(NamedTuple):
+    narrative_id: int
+    stratum: str
+    coder: int
+    first: bool
 
-    `loads` holds each coder's work so far, which settles who gets the odd one over. Second
-    codings are spread over the pairs of coders. A need that nobody may meet is left.
+
+def share_out(
+    needs: Sequence[Need], coders: Collection[int], earlier: Iterable[Share], random: Random
+) -> Iterator[Share]:
+    """Give each coder the same number of new codings, to within one.
+
+    Within that, and counting the earlier ones too, even out each coder's strata, the pairs who
+    code together, and who is first. A need that nobody may meet is left.
     """
     given: Counter[int] = Counter()
-    seconds: Counter[int] = Counter()
+    loads: Counter[int] = Counter()
+    within: Counter[tuple[str, int]] = Counter()
+    firsts: Counter[tuple[str, int]] = Counter()
     pairs: Counter[frozenset[int]] = Counter()
-    within: dict[str, Counter[int]] = defaultdict(Counter)
-    shuffled = random.sample(needs, len(needs))
-    for need in sorted(shuffled, key=lambda n: (n.stratum, not n.second)):
-        free = [c for c in random.sample(sorted(loads), len(loads)) if c not in need.barred]
-        roles = ([True] * need.first + [False] * need.second)[: len(free)]
-        here = within[need.stratum]
-        team = min(
-            permutations(free, len(roles)),
-            key=lambda team: (
-                sum(given[coder] for coder in team),
-                sum(here[coder] for coder in team),
-                pairs[frozenset(team)] if len(team) > 1 else 0,
-                sum(loads[coder] for coder in team),
-                sum(seconds[coder] for coder, first in zip(team, roles, strict=True) if not first),
-            ),
+    teams: dict[int, list[int]] = defaultdict(list)
+
+    def count(share: Share) -> None:
+        loads[share.coder] += 1
+        within[share.stratum, share.coder] += 1
+        firsts[share.stratum, share.coder] += share.first
+        pairs.update(frozenset((share.coder, other)) for other in teams[share.narrative_id])
+        teams[share.narrative_id].append(share.coder)
+
+    def burden(need: Need, team: tuple[int, ...]) -> tuple[int, ...]:
+        return (
+            sum(given[coder] for coder in team),
+            sum(within[need.stratum, coder] for coder in team),
+            pairs[frozenset((*team, *teams[need.narrative_id]))],
+            sum(loads[coder] for coder in team),
+            sum(firsts[need.stratum, coder] for coder in team[: need.first]),
         )
-        pairs[frozenset(team)] += 1
+
+    for share in earlier:
+        count(share)
+    for need in sorted(random.sample(needs, len(needs)), key=lambda n: (n.stratum, not n.second)):
+        free = [c for c in random.sample(sorted(coders), len(coders)) if c not in need.barred]
+        roles = ([True] * need.first + [False] * need.second)[: len(free)]
+        team = min(permutations(free, len(roles)), key=partial(burden, need))
         for coder, first in zip(team, roles, strict=True):
+            share = Share(need.narrative_id, need.stratum, coder, first)
             given[coder] += 1
-            here[coder] += 1
-            seconds[coder] += not first
-            yield need.narrative_id, coder, first
+            count(share)
+            yield share

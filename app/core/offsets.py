@@ -7,13 +7,15 @@ from difflib import Match, SequenceMatcher
 from itertools import takewhile
 from typing import NamedTuple
 
+from app.core.language.words import count_words
 from app.errors import RecountError
 
 LONGEST_REWRITE = 1000
 """In a longer passage with no word left as it was, there is no telling where a span belongs."""
 
 _WORD = re.compile(r"\S+\s*")
-_INSIDE_A_WORD = (re.compile(r"(?<=\S)\S"), re.compile(r"(?<=\w)\w"))
+_INSIDE_A_RUN = re.compile(r"(?<=\S)\S")
+_INSIDE_LETTERS = re.compile(r"(?<=\w)\w")
 
 
 class _Kept(NamedTuple):
@@ -63,11 +65,18 @@ class Shift:
 
     def _widened(self, old: int, new: int, step: int) -> int:
         """An edge that did not lie inside a word does not come to lie inside one."""
-        for inside in _INSIDE_A_WORD:
-            if not inside.match(self._before, old):
-                while inside.match(self._after, new):
-                    new += step
-        return new
+        if not _INSIDE_LETTERS.match(self._before, old):
+            while _INSIDE_LETTERS.match(self._after, new):
+                new += step
+        if _INSIDE_A_RUN.match(self._before, old):
+            return new
+        # Punctuation goes with its word, unless it now joins that to the next.
+        edge = new
+        while _INSIDE_A_RUN.match(self._after, edge):
+            if self._after[edge - (step < 0)].isalnum():
+                return new
+            edge += step
+        return edge
 
 
 def changes(before: str, after: str) -> list[tuple[str, str]]:
@@ -108,6 +117,8 @@ def _kept_runs(before: str, after: str) -> Iterator[_Kept]:
         if run.size:
             yield run
         i, j = run.old + run.size, run.new + run.size
+        if "[" in come and not count_words(come):  # Such as [removed], which stands for it all.
+            continue
         if min(len(gone), len(come)) > LONGEST_REWRITE:
             raise RecountError("That rewrites too much at once to keep the tags on their words.")
         for a, b, size in _letters(gone, come):

@@ -13,9 +13,9 @@ from app.db import found, lock
 from app.deletions import service
 from app.deletions.models import Deletion, Erasure, Kind
 from app.errors import RecountError
-from app.interviews.models import Cue, Interview, Narrative, Participant
+from app.interviews.models import Interview, Narrative, Participant
 from app.interviews.queries import Heading, headings
-from app.interviews.service import drop_empty_interviews
+from app.interviews.service import drop_if_unused
 from app.studies.models import Member, Study
 from app.uploads.models import Upload
 
@@ -32,10 +32,14 @@ def _in_bin(study: Study) -> ColumnElement[bool]:
     return Participant.deletion_id.in_(select(Deletion.id).filter_by(study_id=study.id))
 
 
+def _in_study_or_bin(study: Study) -> ColumnElement[bool]:
+    return or_(Participant.study_id == study.id, _in_bin(study))
+
+
 def participant(db: Session, study: Study, participant_id: int) -> Participant:
-    """Find a participant, in the study or in its bin."""
-    ours = or_(Participant.study_id == study.id, _in_bin(study))
-    return found(db, select(Participant).where(ours, Participant.id == participant_id))
+    return found(
+        db, select(Participant).where(_in_study_or_bin(study), Participant.id == participant_id)
+    )
 
 
 def _with_namesakes(study: Study, person: Participant) -> Select[int]:
@@ -71,16 +75,22 @@ def erase(db: Session, member: Member, participant_id: int, typed_name: str) -> 
     if one_line(typed_name) != person.pseudonym:
         raise RecountError("Type the participant's pseudonym exactly to erase them.")
     theirs = _told_by(study, person)
-    narratives = db.execute(select(Narrative.cue_id).where(theirs)).all()
+    upload_ids = db.scalars(select(Narrative.upload_id).where(theirs)).all()
     _destroy(db, study, theirs)
     # Any file may hold them, in rows that were skipped or sheets that were not read.
     ours = update(Upload).filter_by(study_id=study.id)
     db.execute(ours.values(content=None, corrections={}))
-    named = Upload.filename.regexp_match(rf"(^|[^[:alnum:]]){pattern(person.pseudonym)}($|\D)")
+    name = pattern(person.pseudonym)
+    named = Upload.id.in_(set(upload_ids)) | Upload.filename.regexp_match(rf"{name}($|\D)")
     db.execute(ours.where(named).values(filename=func.concat("File ", Upload.id)))
-    # A cue that only they answered may be the title of a memory of theirs.
-    unanswered = ~exists().where(Narrative.cue_id == Cue.id)
-    db.execute(delete(Cue).where(Cue.id.in_({n.cue_id for n in narratives}), unanswered))
+    # A narrative that was moved to someone else has kept its interview's name.
+    others = select(Participant.id).where(
+        _in_study_or_bin(study), ~Participant.pseudonym.regexp_match(name)
+    )
+    moved = Interview.participant_id.in_(others) & Interview.name.regexp_match(
+        rf"(^|[^[:alnum:]]){name}($|[^[:alnum:]])"
+    )
+    db.execute(update(Interview).where(moved).values(name=func.concat("Interview ", Interview.id)))
     db.execute(delete(Participant).where(Participant.id.in_(_with_namesakes(study, person))))
     emptied = (
         Deletion.kind.in_((Kind.NARRATIVES, Kind.PARTICIPANT)),
@@ -89,17 +99,19 @@ def erase(db: Session, member: Member, participant_id: int, typed_name: str) -> 
     )
     db.execute(delete(Deletion).where(Deletion.study_id == study.id, *emptied))
     made = {"user_id": member.user_id, "created_at": func.clock_timestamp()}
-    db.add(Erasure(study_id=study.id, narratives=len(narratives), **made))
+    db.add(Erasure(study_id=study.id, narratives=len(upload_ids), **made))
 
 
 def _destroy(db: Session, study: Study, which: ColumnElement[bool]) -> None:
     doomed = delete(Narrative).where(which)
     gone = db.execute(
-        doomed.returning(Narrative.id, Narrative.interview_id, Narrative.upload_id)
+        doomed.returning(
+            Narrative.id, Narrative.interview_id, Narrative.cue_id, Narrative.upload_id
+        )
     ).all()
     discarded = Deletion.details["narrative_id"].as_integer() == func.any([row.id for row in gone])
     db.execute(delete(Deletion).where(Deletion.study_id == study.id, discarded))
-    drop_empty_interviews(db, [row.interview_id for row in gone])
+    drop_if_unused(db, [row.interview_id for row in gone], [row.cue_id for row in gone])
     # The files that they came in still hold their words.
     theirs = Upload.id.in_({row.upload_id for row in gone})
     db.execute(delete(Upload).where(theirs, ~exists().where(Narrative.upload_id == Upload.id)))

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import ColumnElement, exists, func, select, update
+from sqlalchemy import ColumnElement, func, select, update
 from sqlalchemy.orm import Session, aliased
 
 from app.accounts.models import User
@@ -17,7 +17,7 @@ from app.deletions.models import Deletion, Kind
 from app.errors import RecountError
 from app.interviews import service as interviews
 from app.interviews.models import INTERVIEW_NAME, Interview, Narrative, Participant
-from app.interviews.queries import Query
+from app.interviews.queries import Query, heading, headings
 from app.scoring import service as scoring
 from app.studies.models import Member, Study
 
@@ -46,7 +46,11 @@ def delete_narratives(db: Session, member: Member, which: ColumnElement[bool]) -
     lock(db, member.study)
     ours = (Narrative.study_id == member.study_id, which)
     found(db, select(Narrative.id).where(*ours).limit(1))
-    db.execute(update(Narrative).where(*ours).values(_open(db, member, Kind.NARRATIVES)))
+    binned = _open(db, member, Kind.NARRATIVES)
+    db.execute(update(Narrative).where(*ours).values(binned))
+    deletion = db.get_one(Deletion, binned["deletion_id"])
+    # Those that stood beside them already do not stand in the way of restoring.
+    deletion.details = {"rivals": list(_rivals(db, member.study, deletion))}
 
 
 def delete_participant(db: Session, member: Member, participant_id: int) -> None:
@@ -141,17 +145,30 @@ def _require_room(db: Session, study: Study, deletion: Deletion) -> None:
     theirs = theirs.where(Narrative.deletion_id == deletion.id).limit(1)
     if name := db.scalar(theirs.where(Participant.deletion_id != deletion.id)):
         raise RecountError(f"The participant of {name} is in the bin too. Restore them first.")
-    other = aliased(Narrative)
-    replaced = exists().where(
-        other.study_id == study.id,
-        other.interview_id == Narrative.interview_id,
-        other.cue_id.is_not_distinct_from(Narrative.cue_id),
-        other.upload_id != Narrative.upload_id,
-    )
-    if name := db.scalar(theirs.where(replaced)):
+    if new := _rivals(db, study, deletion) - {*deletion.details.get("rivals", ())}:
+        name = heading(db, headings(study), min(new)).interview
         raise RecountError(
-            f"{name} has another narrative for that cue now. Move or delete it first."
+            f"{name} has another narrative with that cue or text now. Move or delete it first."
         )
+
+
+def _rivals(db: Session, study: Study, deletion: Deletion) -> set[int]:
+    """Find the narratives beside which those of a deletion would count twice."""
+    other, sitting = aliased(Narrative), aliased(Interview)
+    same_place = (other.interview_id == Interview.id) & other.cue_id.is_not_distinct_from(
+        Narrative.cue_id
+    )
+    return set(
+        db.scalars(
+            select(other.id)
+            .select_from(Narrative)
+            .join(Interview)
+            .join(sitting, sitting.participant_id == Interview.participant_id)
+            .join(other, other.interview_id == sitting.id)
+            .where(Narrative.deletion_id == deletion.id, other.study_id == study.id)
+            .where(same_place | (other.digest == Narrative.digest))
+        )
+    )
 
 
 def _restore_coding(db: Session, study: Study, deletion: Deletion) -> None:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import Row, Select, func, select
+from sqlalchemy import BigInteger, Row, Select, and_, cast, func, select, true
 from sqlalchemy.orm import Session
 
 from app.core.phrases import pattern
@@ -15,6 +15,10 @@ Heading = Row[*tuple[Any, ...]]
 """A row of `headings`."""
 
 
+# The id itself would show the order of upload, which often goes by group. This mixes it up.
+_ALIAS = func.concat("Narrative ", cast(Narrative.id, BigInteger) * 48271 % 99991)
+
+
 def headings(study: Study) -> Query:
     """Select a study's narratives in upload order, each with the names that exports give it."""
     return (
@@ -25,6 +29,7 @@ def headings(study: Study) -> Query:
             Interview.sitting,
             func.coalesce(Cue.prompt, "").label("cue"),
             func.coalesce(Cue.condition, "").label("condition"),
+            _ALIAS.label("alias"),
             Interview.participant_id,
             Participant.in_check_sample,
             Narrative.double_coded,
@@ -52,4 +57,5 @@ def matching(query: Query, words: str) -> Query:
     """Narrow `headings` to the narratives whose names hold each of some words."""
     shown = query.selected_columns
     names = func.concat_ws(" ", shown.interview, shown.participant, shown.cue, shown.condition)
-    return query.where(*(names.regexp_match(pattern(word)) for word in words.split()))
+    named = and_(true(), *(names.regexp_match(pattern(word)) for word in words.split()))
+    return query.where(named | shown.alias.in_((words, f"Narrative {words}")))

@@ -89,15 +89,19 @@ def move_narrative(db: Session, study: Study, narrative_id: int, to: Placement) 
     )
     if (interview_id, cue_id) != (old.id, narrative.cue_id) and db.scalar(there.limit(1)):
         raise RecountError("That participant has a narrative for this sitting and cue already.")
-    narrative.interview_id = interview_id
+    narrative.interview_id, old_cue_id = interview_id, narrative.cue_id
     if cue_id != narrative.cue_id:
         narrative.cue_id = cue_id
         scoring.queue(db, study, Narrative.id == narrative.id)
-    drop_empty_interviews(db, [old.id])
+    drop_if_unused(db, [old.id], [old_cue_id])
     extend_check_sample(db, study)
 
 
-def drop_empty_interviews(db: Session, ids: list[int]) -> None:
+def drop_if_unused(db: Session, interview_ids: list[int], cue_ids: list[int | None]) -> None:
+    """Clear up after narratives that have left. A cue can be the title of someone's memory."""
     db.flush()
-    empty = ~exists().where(Narrative.interview_id == Interview.id)
-    db.execute(delete(Interview).where(Interview.id == func.any(ids), empty))
+    for table, key, ids in (
+        (Interview, Narrative.interview_id, interview_ids),
+        (Cue, Narrative.cue_id, cue_ids),
+    ):
+        db.execute(delete(table).where(table.id.in_(set(ids)), ~exists().where(key == table.id)))

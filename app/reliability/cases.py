@@ -39,6 +39,7 @@ class Pass:
     coding_id: int | None = None
     purpose: Purpose | None = None
     assisted: bool = False
+    unblinded: bool = False
     finished_at: datetime | None = None
     ratings: dict[str, int] = field(default_factory=dict)
     tags: list[Tagged] = field(default_factory=list)
@@ -98,7 +99,7 @@ def load(
     passes: dict[int, Pass] = {}
     for narrative_id, *facts in ask(
         select(Coding.narrative_id, User.username, User.id, Coding.id, Coding.purpose)
-        .add_columns(Coding.assisted, Coding.finished_at, Coding.ratings)
+        .add_columns(Coding.assisted, Coding.unblinded, Coding.finished_at, Coding.ratings)
         .join(User)
         .where(Coding.narrative_id == ids, which)
         .order_by(Coding.purpose != Purpose.PRIMARY, Coding.id)

@@ -24,7 +24,7 @@ def of_narrative(db: Session, member: Member, narrative_id: int) -> Report:
 
 
 def of_own(db: Session, member: Member, coding_id: int) -> Report:
-    """Show a coder what their finished coding may be compared with. It then stays as it is."""
+    """Show a coder what their finished coding may be compared with."""
     own = coding.own(db, member, coding_id)
     if own.status is Status.DONE and own.purpose is Purpose.PRACTICE:
         whole = practice.report(db, member, member.user_id)
@@ -35,5 +35,4 @@ def of_own(db: Session, member: Member, coding_id: int) -> Report:
         report = of_narrative(db, member, own.narrative_id)
     else:
         raise NotFoundError
-    own.compared = True
     return report

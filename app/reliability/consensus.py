@@ -11,10 +11,10 @@ from sqlalchemy.orm import Session, aliased
 
 from app.accounts.models import User
 from app.codebooks.service import codes_of, ratings_of
-from app.coding import edits
+from app.coding import edits, exposure, marks
 from app.coding import service as coding
 from app.coding.blindness import is_coding
-from app.coding.models import Coding, Origin, Purpose, Status
+from app.coding.models import Blank, Coding, Origin, Purpose, Status, Tag, TagView
 from app.coding.schemas import EditData, MarkData
 from app.errors import RecountError
 from app.interviews.models import Narrative
@@ -31,10 +31,10 @@ def work_list(study: Study) -> Query:
     its = and_(_consensus.narrative_id == Narrative.id, _consensus.purpose == Purpose.CONSENSUS)
     return (
         headings(study)
-        .where(cases.has_codings())
+        .where(cases.has_codings() | _consensus.id.is_not(None))
         .outerjoin(_consensus, its)
         .outerjoin(User, User.id == _consensus.coder_id)
-        .add_columns(_consensus.status, User.username)
+        .add_columns(_consensus.status, _consensus.sources, User.username)
         .order_by(None)
         .order_by(_consensus.status.is_not_distinct_from(Status.DONE), Narrative.id)
     )
@@ -43,18 +43,20 @@ def work_list(study: Study) -> Query:
 def start(db: Session, member: Member, narrative_id: int) -> Coding:
     """Begin a narrative's consensus, or take over the one that it has."""
     study = member.study
-    for other in coding.hold_narrative(db, study, narrative_id):
+    codings = coding.hold_narrative(db, study, narrative_id)
+    if db.scalar(select(is_coding(member)).where(Narrative.id == narrative_id)):
+        raise RecountError("Finish your own coding of this narrative first.")
+    exposure.note(db, member, TagView, [narrative_id])
+    for other in codings:
         if other.purpose is Purpose.CONSENSUS:
             other.coder_id = member.user_id
             return other
     db.execute(
         select(Coding.id).filter_by(narrative_id=narrative_id).with_for_update(key_share=True)
     )
-    one = headings(study).where(
-        Narrative.id == narrative_id, cases.has_codings(), ~is_coding(member)
-    )
+    one = headings(study).where(Narrative.id == narrative_id, cases.has_codings())
     if not (found := cases.load(db, one, codes_of(db, study), COMPARABLE)):
-        raise RecountError("A consensus needs two finished codings, and yours if you have one.")
+        raise RecountError("A consensus needs two finished codings.")
     (case,) = found
     random.shuffle(case.passes)
     made = Coding(narrative_id=narrative_id, coder_id=member.user_id, purpose=Purpose.CONSENSUS)
@@ -95,14 +97,27 @@ def _agreed(case: Case) -> Iterator[MarkData]:
             yield from [mark(*tag) for tag in stretch.versions[0]] or [mark(*stretch.span)]
 
 
+def _sources(db: Session, study: Study, made: Coding) -> Case | None:
+    one = headings(study).where(Narrative.id == made.narrative_id)
+    for case in cases.load(db, one, codes_of(db, study), Coding.id.in_(made.sources)):
+        case.passes.sort(key=lambda one: made.sources.index(one.coding_id or 0))
+        return case if case.passes else None
+    return None
+
+
+def require_settled(db: Session, study: Study, made: Coding) -> None:
+    """An open dispute would count as nothing, though a coder found something there."""
+    case = _sources(db, study, made)
+    decided = [mark for mark in marks.of_coding(db, made) if mark.table in (Tag, Blank)]
+    for turn_id, start, end in (s.span for s in (case.stretches if case else ()) if not s.agreed):
+        if not any(m.turn_id == turn_id and m.start < end and start < m.end for m in decided):
+            raise RecountError("A dispute is still open. Space goes to it.")
+
+
 def sides(db: Session, study: Study, made: Coding) -> dict[str, Any] | None:
     """Give the page's script each stretch's and rating's versions, under letters for names."""
-    one = headings(study).where(Narrative.id == made.narrative_id)
-    found = cases.load(db, one, codes_of(db, study), Coding.id.in_(made.sources))
-    if not (found and found[0].passes):
+    if not (case := _sources(db, study, made)):
         return None
-    (case,) = found
-    case.passes.sort(key=lambda one: made.sources.index(one.coding_id or 0))
     rated = {key for one in case.passes for key in one.ratings}
     return {
         "stretches": [

@@ -6,16 +6,19 @@ from urllib.parse import urlencode
 from fastapi import APIRouter, Form, Query, Request, Response
 
 from app.codebooks.service import codes_of
+from app.coding import exposure
+from app.coding.models import TagView
 from app.core.statistics.icc import FORMS
 from app.core.transcript import Role
 from app.fields import Id, Line
 from app.interviews.models import Narrative
 from app.interviews.queries import headings
-from app.reliability import cases, comparison, consensus, practice, service
+from app.reliability import cases, comparison, consensus, methods, practice, service
 from app.reliability.report import Report
 from app.reliability.service import Selection
 from app.results.tables import NAMES
 from app.studies import members
+from app.studies.models import Member
 from app.web import plots
 from app.web.access import Coder, Db, Researcher
 from app.web.pages import csv_file, render, saved
@@ -37,6 +40,12 @@ def _measure(report: Report, chosen: Selection) -> str:
     return chosen.measure if chosen.measure in report.measures else report.measures[0]
 
 
+def _side_by_side(request: Request, db: Db, member: Member, report: Report) -> Response:
+    exposure.note(db, member, TagView, [report.cases[0].narrative.id])
+    db.commit()
+    return render(request, "reliability/comparison.html", report=report)
+
+
 @router.get("/agreement")
 def agreement_page(request: Request, db: Db, member: Researcher, chosen: Chosen) -> Response:
     report = service.report(db, member.study, chosen)
@@ -48,7 +57,7 @@ def agreement_page(request: Request, db: Db, member: Researcher, chosen: Chosen)
         measure=_measure(report, chosen),
         query=urlencode(chosen.model_dump(exclude_defaults=True), doseq=True),
         coders=service.coders(db, member.study),
-        methods=service.methods(db, member.study, report) if report.cases else "",
+        methods=methods.paragraph(db, member.study, report) if report.cases else "",
         forms=FORMS,
     )
 
@@ -65,7 +74,9 @@ def differences_plot(db: Db, member: Researcher, chosen: Chosen) -> Response:
 def drift_plot(db: Db, member: Researcher, chosen: Chosen) -> Response:
     report = service.report(db, member.study, chosen)
     series = {
-        role.title(): [batch.kappa(role).value for _, batch in report.batches]
+        member.study.word_for(role).title(): [
+            batch.kappa(role).value for _, batch in report.batches
+        ]
         for role in report.roles
     }
     svg = plots.drift_svg([label for label, _ in report.batches], series)
@@ -98,20 +109,21 @@ def disputes_page(
         db, member, report, cell.role, (cell.first or None, cell.second or None)
     )
     page = paged_list(entries, cell.page)
+    exposure.note(db, member, TagView, (case.narrative.id for case, *_ in page.rows))
+    db.commit()
     return render(request, "reliability/disputes.html", report=report, cell=cell, page=page)
 
 
 @router.get("/narratives/{narrative_id}/comparison")
 def compare_codings(request: Request, db: Db, member: Researcher, narrative_id: Id) -> Response:
     report = comparison.of_narrative(db, member, narrative_id)
-    return render(request, "reliability/comparison.html", report=report)
+    return _side_by_side(request, db, member, report)
 
 
 @router.get("/codings/{coding_id}/comparison")
 def compare_own(request: Request, db: Db, member: Coder, coding_id: Id) -> Response:
     report = comparison.of_own(db, member, coding_id)
-    db.commit()
-    return render(request, "reliability/comparison.html", report=report)
+    return _side_by_side(request, db, member, report)
 
 
 @router.post("/codings/{coding_id}/reference")
@@ -146,7 +158,7 @@ def their_practice(
     members.one(db, member.study_id, user_id)
     report = practice.report(db, member, user_id)
     if one := [case for case in report.cases if case.narrative.id == narrative_id]:
-        return render(request, "reliability/comparison.html", report=report.over(one))
+        return _side_by_side(request, db, member, report.over(one))
     return render(request, "reliability/practice.html", report=report, offered=0, own=False)
 
 

@@ -1,4 +1,4 @@
-"""Choose whose codings are compared, and describe the comparison for a paper."""
+"""Choose whose codings are compared."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -13,14 +13,13 @@ from app.codebooks import service as codebooks
 from app.codebooks.models import Code
 from app.coding.blindness import headings_for, is_coding
 from app.coding.models import Coding
-from app.core.statistics.methods import methods_paragraph
 from app.core.totals import Measures
 from app.core.transcript import Role
 from app.fields import Id, Line
 from app.interviews.models import Narrative
 from app.interviews.queries import headings
 from app.reliability import cases
-from app.reliability.cases import CODERS, COMPARABLE, MODEL, Case
+from app.reliability.cases import CODERS, COMPARABLE, Case
 from app.reliability.report import Cell, Report
 from app.studies.models import Member, Study
 
@@ -74,41 +73,3 @@ def disputes(db: Session, member: Member, shown: Report, role: Role, cell: Cell)
     open_to_them = headings_for(member).where(~is_coding(member))
     readable = set(db.scalars(open_to_them.with_only_columns(Narrative.id)))
     return [e for e in shown.cells(role) if e[-1] == cell and e[0].narrative.id in readable]
-
-
-def methods(db: Session, study: Study, shown: Report) -> str:
-    """Write the paragraph, with only such remarks as the study's records bear out."""
-    people = [one for case in shown.cases for one in case.passes if one.coder != MODEL]
-    total = db.scalar(
-        select(func.count()).where(Narrative.study_id == study.id, Narrative.words != {})
-    )
-    remarks = [
-        f"This is {len(shown.cases) / (total or 1):.0%} of the study's {total:,} narratives."
-    ]
-    if MODEL in shown.coders and study.model:
-        remarks.append(
-            f"One of the coders was a model ({study.model.name}), whose totals are expected "
-            "counts; it was compared only with codings made without its suggestions."
-        )
-        if CODERS in shown.coders:
-            remarks.append(
-                "The other stands for each narrative's first such coding, whoever made it."
-            )
-    else:
-        if all(case.narrative.double_coded for case in shown.cases):
-            remarks.append("They were drawn at random, stratified by condition.")
-        if assisted := sum(one.assisted for one in people):
-            remarks.append(
-                f"In {assisted:,} of the {len(people):,} codings, "
-                "the coder had seen a model's suggestions."
-            )
-        remarks.append("All figures are from before any consensus.")
-    book = shown.human.codebook
-    reported = [*(book.groups or book.headline), *(scale.column for scale in book.ratings[:1])]
-    return methods_paragraph(
-        coders=len(shown.coders),
-        narratives=len(shown.cases),
-        totals={name: shown.totals[name] for name in reported if name in shown.totals},
-        segments={f"the {role}'s {study.unit}s": shown.agreement(role) for role in shown.roles},
-        remarks=remarks,
-    )

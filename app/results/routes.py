@@ -6,10 +6,10 @@ from fastapi import APIRouter, Request, Response
 from sqlalchemy import select
 
 from app.codebooks import service as codebooks
+from app.coding import exposure, transcripts
 from app.coding import service as coding
-from app.coding import transcripts
 from app.coding.blindness import is_coding
-from app.coding.models import Purpose
+from app.coding.models import Purpose, SuggestionView, TagView
 from app.fields import Id, Line
 from app.interviews import service as interviews
 from app.interviews.models import Interview, Narrative
@@ -53,8 +53,7 @@ def narrative_page(
     unchecked = result.narrative.in_check_sample and not result.final
     model_id = None if blind or unchecked else study.model_id
     if model_id and result.predicted:
-        coding.note_suggestions_seen(db, member, narrative_id)
-        db.commit()
+        exposure.note(db, member, SuggestionView, [narrative_id])
     shown = min(
         (c for c in codings if not blind or c.coder_id == member.user_id),
         key=lambda c: (
@@ -65,6 +64,9 @@ def narrative_page(
         default=None,
     )
     state = transcripts.state(db, study, shown, editable=False) if shown else {"marks": []}
+    if state["marks"] and shown and shown.coder_id != member.user_id:
+        exposure.note(db, member, TagView, [narrative_id])
+    db.commit()
     return render(
         request,
         "results/narrative.html",

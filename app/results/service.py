@@ -46,7 +46,7 @@ def results(db: Session, study: Study, narratives: Sequence[Heading]) -> list[Re
     ids = func.any([narrative.id for narrative in narratives])
     scores = select(Score.narrative_id, Score.expected).filter_by(model_id=study.model_id)
     expected = dict(db.execute(scores.where(Score.narrative_id == ids)).all())
-    at_work = (Coding.status != Status.ASSIGNED, Coding.purpose != Purpose.PRACTICE)
+    at_work = (Coding.status == Status.IN_PROGRESS, Coding.purpose != Purpose.PRACTICE)
     begun = set(db.scalars(select(Coding.narrative_id).where(Coding.narrative_id == ids, *at_work)))
     finals = _finals(db, narratives)
     return [

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from app.accounts.models import User
 from app.core.codebook import BuiltIn, Unit
-from app.core.transcript import Language
+from app.core.transcript import Language, Role
 from app.db import Base, Created, Key, part_of, refers_to
 from app.scoring.models import Model
 
@@ -53,6 +53,11 @@ class Study(Base):
     created_at: Mapped[Created]
 
     model: Mapped[Model | None] = relationship()
+
+    def word_for(self, role: Role) -> str:
+        """Give what the study's field calls a speaker."""
+        counselling = {Role.PARTICIPANT: "client", Role.INTERVIEWER: "counsellor"}
+        return counselling[role] if self.starter is BuiltIn.MOTIVATIONAL else role.value
 
 
 class Member(Base):

@@ -40,6 +40,8 @@ def install(app: FastAPI) -> None:
             return _answer(request, 404, _HTTP[404])
         field = next((part for part in first["loc"][1:] if isinstance(part, str)), "form")
         cause = first["msg"].removeprefix("Value error, ").replace("String should", "it should")
+        if first["type"] == "int_parsing":
+            cause = "it should be a whole number"
         return _answer(request, 422, f"Check the {field.replace('_', ' ')}: {cause.lower()}.")
 
     @app.exception_handler(HTTPException)

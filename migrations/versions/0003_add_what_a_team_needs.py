@@ -198,6 +198,21 @@ def upgrade() -> None:
     op.create_index(op.f("ix_ratings_deletion_id"), "ratings", ["deletion_id"], unique=False)
     op.create_index(op.f("ix_ratings_study_id"), "ratings", ["study_id"], unique=False)
     op.create_table(
+        "tag_views",
+        sa.Column("narrative_id", sa.Integer(), nullable=False),
+        sa.Column("user_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["narrative_id"],
+            ["narratives.id"],
+            name=op.f("fk_tag_views_narrative_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["users.id"], name=op.f("fk_tag_views_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("narrative_id", "user_id", name=op.f("pk_tag_views")),
+    )
+    op.create_table(
         "corrections",
         sa.Column("turn_id", sa.Integer(), nullable=False),
         sa.Column("revision", sa.Integer(), nullable=False),
@@ -254,6 +269,35 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_cuts_turn_id"), "cuts", ["turn_id"], unique=False)
     op.create_table(
+        "milestones",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("coding_id", sa.Integer(), nullable=False),
+        sa.Column("user_id", sa.Integer(), nullable=False),
+        sa.Column(
+            "status",
+            sa.Enum("assigned", "in_progress", "done", name="status", native_enum=False, length=32),
+            nullable=False,
+        ),
+        sa.Column(
+            "created_at",
+            sa.DateTime(timezone=True),
+            server_default=sa.text("now()"),
+            nullable=False,
+        ),
+        sa.ForeignKeyConstraint(
+            ["coding_id"], ["codings.id"], name=op.f("fk_milestones_coding_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["user_id"],
+            ["users.id"],
+            name=op.f("fk_milestones_user_id"),
+            initially="DEFERRED",
+            deferrable=True,
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_milestones")),
+    )
+    op.create_index(op.f("ix_milestones_coding_id"), "milestones", ["coding_id"], unique=False)
+    op.create_table(
         "notes",
         sa.Column("coding_id", sa.Integer(), nullable=False),
         sa.Column("id", sa.Uuid(), nullable=False),
@@ -291,7 +335,7 @@ def upgrade() -> None:
     )
     op.add_column(
         "codings",
-        sa.Column("compared", sa.Boolean(), server_default=sa.text("false"), nullable=False),
+        sa.Column("unblinded", sa.Boolean(), server_default=sa.text("false"), nullable=False),
     )
     op.add_column(
         "codings",

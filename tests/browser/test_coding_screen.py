@@ -1,3 +1,5 @@
+from random import Random
+
 import pytest
 from playwright.sync_api import expect
 from sqlalchemy import text
@@ -192,3 +194,24 @@ def test_one_key_settles_each_dispute(demo, db):
     press(page, "Control+Enter")
     page.get_by_role("link", name="Next consensus").click()
     expect(page.locator("tbody tr").last).to_contain_text("done")
+
+
+def test_after_any_run_of_keys_the_server_has_what_the_page_shows(demo, db):
+    page, address = demo
+    start(page, address)
+    blank, random = page.locator("#coding").inner_text(), Random(3)
+    keys = """Digit1 Digit7 Shift+Digit2 Digit0 Enter Backspace ArrowUp ArrowUp Home , , . . _
+        ArrowRight Space Control+z Control+Shift+z""".split()
+    for _ in range(3):
+        press(page, " ".join(random.choices(keys, k=45)) + " Escape")
+        stored(page, db)
+        shown = page.locator("#coding").inner_text(), page.locator(".current").inner_text()
+        page.reload()
+        stored(page, db)
+        assert (
+            page.locator("#coding").inner_text(),
+            page.locator(".current").inner_text(),
+        ) == shown
+    press(page, "Control+z " * 100 + "Home")
+    assert stored(page, db) == []
+    assert page.locator("#coding").inner_text() == blank

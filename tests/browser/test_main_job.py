@@ -116,7 +116,7 @@ def test_the_export_holds_the_keys_that_were_pressed(new_page, new_home):
         press(coder, "Digit8 ArrowUp k")  # A slip, overwritten.
         suggested = coder.locator(".current .suggested").all_inner_texts()
         press(coder, "Enter Digit3")
-        drag_over(coder, "lemon cake")
+        drag_over(coder, "emon cak")  # It snaps to whole words.
         press(coder, "Digit4")
         expect(coder.locator("mark")).to_have_text("lemon cake")
         expect(coder.locator("#saved")).to_have_text("All saved")

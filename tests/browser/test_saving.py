@@ -131,10 +131,11 @@ def test_a_refused_change_is_shown_and_holds_up_no_other(page, db):
     db.execute(text("UPDATE codes SET retired = true WHERE name = 'internal_place'"))
     db.commit()
     press(page, "Digit1 Digit2 Digit3")
-    expect(page.get_by_role("alert")).to_contain_text("removed from the codebook")
-    expect(page.locator(".chips button")).to_have_text(["Event", "Time"])
+    expect(page.get_by_role("alert")).to_contain_text("“and we borrowed the scout hut")
     expect(page.locator("#saved")).to_have_text("1 not saved")
+    expect(page.locator("#reason")).to_contain_text("removed from the codebook")
     press(page, "Escape")
+    expect(page.locator(".chips button")).to_have_text(["Event", "Time"])
     assert stored(page, db) == [EVENT, TIME]
 
 
@@ -152,6 +153,10 @@ def test_a_correction_under_an_open_page(page, db, work):
     work()
     page.unroute_all()
     press(page, "Digit2")
+    expect(page.get_by_role("alert")).to_contain_text("has been changed")
+    press(page, "Shift+Digit3 Escape")  # The half-built stack outlasts the reload.
     expect(page.locator(".participant p").first).to_contain_text("stepfather")
-    expect(page.locator(".chips button")).to_have_text(["Event", "Place"])
-    expect(page.locator("#position")).to_contain_text("2 of")
+    expect(page.locator(".current .chip")).to_have_text("Time")
+    press(page, "Digit1")
+    assert stored(page, db) == [EVENT, PLACE, TIME, EVENT]
+    expect(page.locator("#position")).to_contain_text("3 of")

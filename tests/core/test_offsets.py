@@ -22,6 +22,8 @@ from app.errors import RecountError
         ("I met [Anna] there.", "I met [(name)] there."),
         ("I ate [cak]. It rained.", "I ate [cake]. It rained."),
         ("[It was late] We left.", "[It was late.] We left."),
+        ("[to Leeds,] and then", "[to Leeds—]and then"),
+        ("to Leeds, [and then]", "to Leeds—[and then]"),
         ("[he left]", "[She left]"),
         ("In [Koln] it rained", "In\n[Köln]  it rained"),
     ],
@@ -37,6 +39,11 @@ def test_a_span_follows_its_words(before, after):
 def test_a_span_whose_words_are_gone_is_none():
     assert Shift("a big dog", "a dog").span(2, 5) is None
     assert Shift("a dog barked", "a dog").span(6, 12) is None
+
+
+def test_a_mark_stands_for_all_that_it_replaces():
+    shift = Shift("Yes. I felt happy. We go home. No.", "Yes. [removed] No.")
+    assert shift.span(5, 18) == shift.span(19, 30) == (5, 14)
 
 
 def test_a_whole_turn_stays_whole_only_on_request():

@@ -60,7 +60,7 @@ def test_figures_equal_the_references(small, pair, report):
     assert [len(batch.cases) for _, batch in found.batches] == [2, 2]
     page = small.text("agreement")
     assert f"Cohen's κ = {cohen_kappa_score(kim, lee):.2f}".replace("0.", ".") in page
-    assert "In 4 of the 8 codings, the coder had seen" in page
+    assert "blind to each other's codes. In 4 of 8 codings, a model had suggested" in page
     assert "drawn at random" not in page
     for plot in ("differences", "drift"):
         assert small.get(f"agreement/{plot}.svg").headers["content-type"] == "image/svg+xml"
@@ -81,13 +81,14 @@ def test_only_finished_independent_codings_of_the_chosen_coders_count(small, pai
     third = small.invite("max")
     third.code(1, "Other Other Other")
     third.open(2).tag("Other")
-    small.open(3, way="consensus").finish()
+    small.open(3, way="consensus").tag_each("- Other").finish()
     assert [len(case.passes) for case in report().cases] == [3, 2, 2, 2]
     assert report().totals["internal"]["one_way_single"].value is not None
     assert "different coders" in report().totals["internal"]["absolute_single"].undefined
     assert [len(case.passes) for case in report(coder=[2, 3]).cases] == [2] * 4
     assert [len(report(coder=ids).cases) for ids in ([2, 4], [4], [1, 2])] == [1, 1, 0]
     assert "kim and max 1" in small.text("agreement")
+    assert "Each narrative had 2 to 3 of the coders" in small.text("agreement")
 
 
 def test_splitting_and_merging_count_as_boundaries_not_as_codes(small, report):
@@ -103,7 +104,7 @@ def test_splitting_and_merging_count_as_boundaries_not_as_codes(small, report):
     assert found.kappa(Role.PARTICIPANT).value == 1
     assert (found.boundaries.shared.value, found.boundaries.changes) == (0.5, 2)
     assert found.rows("semantic") == [{"owner": 2, "kim": 1}]
-    assert "undefined where it needs at least two narratives" in small.text("agreement")
+    assert "undefined, because it needs at least two narratives" in small.text("agreement")
 
 
 def test_the_model_is_compared_only_with_codings_that_it_did_not_sway(small, pair, report):
@@ -124,6 +125,7 @@ def test_a_consensus_counts_once_done_and_leaves_the_originals(small, pair, repo
     assert [s["agreed"] for s in screen.data["sides"]["stretches"]] == [True, False, True]
     assert [mark["origin"] for mark in screen.data["marks"]] == ["agreed"] * 2
     assert "consensus is made from" in pair[0].refusal("codings/1/reopen")
+    assert "still open" in small.refusal(f"{screen.path}/done", revision=1)
     screen.tag("Other", **screen.segments[1])
     assert small.export("narratives")[0]["human_other"] == "0"
     screen.finish()
@@ -159,3 +161,30 @@ def test_practice_shows_the_reference_only_afterwards_and_never_counts(small):
         "practice"
     ] * 3
     assert "1 of 4 done" in new.text("codings")
+
+
+def test_what_a_coder_has_seen_outlasts_their_coding(small):
+    kim = small.invite("kim")
+    kim.open(1)
+    small.post("codings/1/delete")
+    small.post("assignments/check-sample", percent=100)
+    kim.code(1, "Event")
+    assert small.export("narratives")[0]["human_suggestions_shown"] == "TRUE"
+
+    small.code(2, "Event")
+    small.post("codings/3/reference", wanted="true")
+    kim.get(kim.open(way="practice").finish().path + "/comparison")
+    small.post("codings/4/delete")
+    small.post("assignments", coders=[2], double_percent=100)
+    assert "1 of 3 done" in kim.text("codings")
+
+
+def test_the_paragraph_owns_up_to_a_coding_changed_after_a_look(small):
+    small.invite("kim").code(1, "Event")
+    screen = small.code(1, "Other")
+    assert "seen another's" not in small.text("agreement")
+    small.get("narratives/1/comparison")
+    small.post(f"{screen.path}/reopen")
+    screen.finish()
+    assert "In 1 of 2 codings, the coder had seen another's codes" in small.text("agreement")
+    assert "Reopened it" in small.text("history")

@@ -20,7 +20,8 @@ def test_a_merge_moves_tags_predictions_and_the_keys_of_open_pages(scored):
     scored.post(
         f"codebook/{scored.code_id('internal_place')}/merge", into=scored.code_id("internal_time")
     )
-    screen.tag("Place").finish()
+    assert screen.send(screen.edit("Place")).status_code == 205
+    scored.open().finish()
     after = scored.export("narratives")[0]
     assert [tag["code"] for tag in scored.export("tags")] == ["internal_time"] * 3
     assert "human_internal_place" not in after

@@ -126,3 +126,32 @@ def test_suggestions_count_as_shown_wherever_the_coder_saw_them(scored):
         "FALSE",
         "TRUE",
     ]
+
+
+def test_a_second_coder_who_is_made_primary_still_gets_no_suggestions(scored):
+    scored.open()
+    second = scored.invite("second")
+    second.open()
+    scored.post("codings/2/primary")
+    assert "data-suggestion" not in second.open().html
+
+
+def test_an_old_unsent_tag_yields_to_a_newer_one_and_a_few_words_displace_nothing(scored):
+    stale = scored.open()
+    scored.open().tag_each("Event+Time")
+    assert "since" in stale.send(stale.edit("Other", **stale.segments[0]) | {"age": 3600}).text
+    assert stale.send(stale.edit("Place")).status_code == 205
+    assert [tag["code"] for tag in scored.export("tags")] == [
+        "internal_event",
+        "internal_time",
+        "internal_place",
+    ]
+
+
+def test_undo_leaves_out_what_has_left_the_codebook(scored):
+    screen = scored.open().tag("Other").rate(3)
+    screen.save(screen.edit("Event") | {"removed": [scored.open().data["marks"][0]["id"]]})
+    scored.post("codebook/9/delete")
+    scored.post("codebook/ratings/1/delete")
+    (edit,) = scored.open().data["undoable"]
+    assert (edit["added"][0]["code_id"], edit["removed"]) == (1, [])

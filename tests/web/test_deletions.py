@@ -64,7 +64,7 @@ def test_nothing_comes_back_beside_its_replacement(scored, work):
     scored.post("narratives/1/delete")
     assert "narrative is in the bin too" in scored.refusal("bin/1/restore")
     scored.upload({"P1.txt": f"Cue: harbour\nP: {EPISODE}"})
-    assert "another narrative for that cue" in scored.refusal("bin/2/restore")
+    assert "another narrative with that cue" in scored.refusal("bin/2/restore")
     scored.post("participants/1/delete")
     assert "in the bin too" in scored.refusal("bin/2/restore")
     for path in ("bin/3/restore", "narratives/3/delete", "bin/2/restore", "bin/1/restore"):
@@ -100,7 +100,7 @@ def test_an_erased_participant_is_in_no_table(owner, work, db):
     owner.post("turns/1", revision=1, text=f"I planted one {marker}. {EPISODE}")
     owner.post("assignments", coders=[1, 2], double_percent=100)
     owner.post("codings/2/delete")
-    owner.post("narratives/3/delete")
+    owner.post("narratives/2/delete")
     for path, days in (("/old.dump", -1), ("/held.dump", 0), ("/later.dump", 1)):
         when = f"now() + interval '{days} days'"
         db.execute(text(f"INSERT INTO backups VALUES (DEFAULT, '{path}', {when}, {when})"))
@@ -115,6 +115,8 @@ def test_an_erased_participant_is_in_no_table(owner, work, db):
         "cues",
     }
 
+    for path in ("narratives/3/delete", "bin/3/delete"):  # Their own cue goes before they do.
+        owner.post(path)
     assert "pseudonym exactly" in owner.refusal("participants/1/erase", name="zed")
     owner.post("participants/1/erase", name="Zed77")
     work()
@@ -145,3 +147,36 @@ def test_a_study_is_restored_or_destroyed_by_its_owner(scored, db):
     scored.post("/deleted-studies/1/delete", name="Study")
     left = {name for name in metadata.tables if db.scalar(text(f"SELECT count(*) FROM {name}"))}
     assert left == {"users", "sign_ins", "models"}
+
+
+def test_a_narrative_moved_into_the_gap_blocks_a_restore_and_an_old_neighbour_does_not(scored):
+    scored.post("narratives/1/delete")
+    scored.post("narratives/2", participant="P1", prompt="harbour")
+    assert "another narrative with that cue" in scored.refusal("bin/1/restore")
+    scored.upload({"two.csv": "participant,text\nP2,One day.\nP2,Another day."})
+    scored.post("narratives/3/delete")
+    scored.post("bin/2/restore")
+
+
+def test_a_merge_is_undone_although_its_heir_was_merged_for_good(scored):
+    scored.open().tag("Event", "Place", "Time").finish()
+    predicted = scored.export("narratives")[0]["predicted_internal"]
+    scored.post("codebook/1/merge", into=2)
+    scored.post("codebook/2/merge", into=3)
+    scored.post("bin/2/delete")
+    scored.post("bin/1/restore")
+    assert [tag["code"] for tag in scored.export("tags")] == [
+        "internal_event",
+        "internal_time",
+        "internal_time",
+    ]
+    assert scored.export("narratives")[0]["predicted_internal"] == predicted
+
+
+def test_erasure_reaches_a_name_that_moved_to_someone_else(owner, db):
+    owner.upload(
+        {"myZed77.csv": "participant,interview,cue,text\nZed77,Zed77-a,x,Hi.\nZed77,Zed77-a,y,Ho."}
+    )
+    owner.post("narratives/2", participant="P2", prompt="y")
+    owner.post("participants/1/erase", name="Zed77")
+    assert tables_holding(db, "Zed77") == set()

@@ -30,7 +30,7 @@ export class Actions {
       accept: () => this.#accept(shiftKey),
       clear: () => cursor.current && editor.clear(),
       split: onSegment((segment) => this.#beginSplit(segment)),
-      merge: onSegment(() => editor.merge() || hint("This is the last segment of its turn.")),
+      merge: onSegment((segment) => this.#merge(segment)),
       flag: onSegment((segment) => editor.annotate(segment, { flagged: !editor.noteOn(segment).flagged })),
       note: onSegment((segment) => this.#writeNote(segment)),
       undo: () => editor.undo(),
@@ -79,12 +79,14 @@ export class Actions {
 
   #press(key, stack) {
     const { current, segment } = this.cursor;
-    if (current?.rating && getSelection().isCollapsed) {
+    if (current?.rating && !selectedParts(this.transcript.segments).length) {
       const values = current.buttons.map((button) => button.dataset.value);
       if (values.includes(key)) this.editor.rate(Number(key));
       else hint(`This rating goes from ${values[0]} to ${values.at(-1)}.`);
-    } else if (key === "0" && segment) this.editor.tag(null);
-    else this.useCode((code) => code.key === key, stack);
+    } else if (key === "0" && segment) {
+      if (selectedParts([segment]).length) hint("0 is for a whole segment.");
+      else this.editor.tag(null);
+    } else this.useCode((code) => code.key === key, stack);
   }
 
   #accept(stay) {
@@ -92,6 +94,13 @@ export class Actions {
     if (!segment) return current && this.cursor.moveTo(this.cursor.index + 1);
     if (segment.decided || segment.suggestion) this.editor.accept(stay);
     else hint("There is no suggestion here. Press a code's key, or 0 for nothing.");
+  }
+
+  #merge(segment) {
+    const next = segment.turn.segments[segment.turn.segments.indexOf(segment) + 1];
+    if (!next) hint("This is the last segment of its turn.");
+    else if (this.sides && segment.decided !== next.decided) hint("Settle the dispute first.");
+    else this.editor.merge(next);
   }
 
   #beginSplit(segment) {

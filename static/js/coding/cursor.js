@@ -27,7 +27,7 @@ export class Cursor {
   /** A turn and an offset. Past the segments the turn is 0, and the offset counts ratings. */
   get place() {
     const { segment } = this;
-    return { turn_id: segment?.turn.id ?? 0, start: segment?.start ?? this.index - this.segments.length };
+    return { turn_id: segment?.turn.id ?? 0, start: segment?.start ?? this.index - this.segments.length, turn_revision: segment?.turn.revision };
   }
 
   set place({ turn_id, start }) {

@@ -30,6 +30,14 @@ export class Editor {
     return this.#undoable.length > 0;
   }
 
+  get stacking() {
+    return Boolean(this.#stacking);
+  }
+
+  set stacking(on) {
+    this.#stacking = on ? this.#cursor.current : undefined;
+  }
+
   /** Call after every action, so that a stack ends when the cursor leaves it. */
   settle() {
     if (this.#stacking !== this.#cursor.current) this.#stacking = undefined;
@@ -52,7 +60,10 @@ export class Editor {
   /** Give the segment this code instead of what it had, or on top of a stack just begun. */
   tag(codeId) {
     const { segment } = this.#cursor;
-    const replaced = this.#decisionsOn(segment).filter((mark) => fills(mark, segment) || !mark.code_id || this.#transcript.data.sides);
+    const within = (mark) => segment.start <= mark.start && mark.end <= segment.end;
+    // Tags on selected words outlast a code's key, but not "nothing", nor a consensus.
+    const sweeps = !codeId || this.#transcript.data.sides;
+    const replaced = this.#decisionsOn(segment).filter((mark) => !mark.code_id || (sweeps ? within(mark) : fills(mark, segment)));
     this.#edit([tagOn(segment, codeId)], this.#stacking && codeId ? [] : replaced);
     this.advance();
   }
@@ -115,23 +126,20 @@ export class Editor {
     if (decided) this.#cursor.moveTo(this.#cursor.index + 1);
   }
 
-  /** Join the segment with the next of its turn, if there is one. Both keep their tags. */
-  merge() {
+  /** Join the segment with the next of its turn. Both keep their tags. */
+  merge(next) {
     const { segment } = this.#cursor;
     const { turn, start } = segment;
-    const next = turn.segments[turn.segments.indexOf(segment) + 1];
-    if (!next) return false;
     const whole = [segment, next].flatMap((part) => this.#decisionsOn(part).filter((mark) => fills(mark, part)));
     const kept = whole.some((mark) => mark.code_id) ? whole.filter((mark) => mark.code_id) : whole.slice(1, 2);
     const proposed = turn.proposed.some((other) => other.start === next.start);
     const added = kept.map((mark) => markOn({ turn, start, end: next.end }, mark));
     this.#edit([...(proposed ? [cutAt(turn, next.start, true)] : []), ...added], [...this.#cutsAt(turn, next.start), ...whole]);
-    return true;
   }
 
   noteOn(segment) {
-    const notes = this.#transcript.marksOn(segment).filter(isNote);
-    return { notes, text: notes.map((note) => note.text).filter(Boolean).join("\n"), flagged: notes.some((note) => note.flagged) };
+    const note = this.#transcript.marksOn(segment).findLast(isNote);
+    return { notes: note ? [note] : [], text: note?.text ?? "", flagged: note?.flagged ?? false };
   }
 
   annotate(segment, change) {
@@ -162,7 +170,7 @@ export class Editor {
     const mark = added[0] ?? removed[0];
     if (mark) this.#cursor.place = { turn_id: mark.turn_id, start: mark.start - isCut(mark) };
     else this.#cursor.goTo(this.#ratings.step(Object.keys(ratings)[0]));
-    this.#stacking = stacking ? this.#cursor.current : undefined;
+    this.stacking = stacking;
   }
 
   #decisionsOn(span) {
@@ -178,7 +186,7 @@ export class Editor {
   }
 
   #edit(added, removed, ratings = {}) {
-    this.#undoable.push(this.#apply({ id: newId(), added, removed, ratings, stacking: Boolean(this.#stacking) }));
+    this.#undoable.push(this.#apply({ id: newId(), added, removed, ratings, stacking: this.stacking }));
     this.#redoable = [];
   }
 

@@ -4,7 +4,7 @@ export const lengthOf = (text) => [...text].length;
 
 export const slice = (text, start, end) => [...text].slice(Math.max(0, start), Math.max(0, end)).join("");
 
-/** Give the part of a segment that a range covers, without white space at its ends, or null. */
+/** Give the part of a segment that a range covers, in whole words, or null. */
 function covered(range, segment) {
   const inside = document.createRange();
   inside.selectNodeContents(segment.paragraph);
@@ -18,8 +18,13 @@ function covered(range, segment) {
   const text = inside.toString();
   if (!text.trim()) return null;
   before.setEnd(inside.startContainer, inside.startOffset);
-  const start = segment.start + lengthOf(before.toString()) + lengthOf(text) - lengthOf(text.trimStart());
-  return { segment, start, end: start + lengthOf(text.trim()) };
+  const from = before.toString().length + text.length - text.trimStart().length;
+  const to = from + text.trim().length;
+  const first = from - (/[\p{L}\p{N}\p{M}]*$/u.exec(segment.text.slice(0, from + 1))[0].length || 1) + 1;
+  const last = to + (/^[\p{L}\p{N}\p{M}]*/u.exec(segment.text.slice(to - 1))[0].length || 1) - 1;
+  if (to - from < 3 && last - first > to - from) return null; // A click with a slip of the hand.
+  const start = segment.start + lengthOf(segment.text.slice(0, first));
+  return { segment, start, end: start + lengthOf(segment.text.slice(first, last)) };
 }
 
 /** List the selected part of each segment, in reading order. */

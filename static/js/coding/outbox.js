@@ -10,12 +10,13 @@ const TROUBLE = {
   0: OFFLINE,
   401: "You are signed out. Sign in, and your changes are saved.",
   403: OFFLINE,
-  404: "This coding has been discarded, or someone else is signed in. This browser keeps your changes.",
+  404: "This coding or its narrative is in the bin, or someone else is signed in. This browser keeps your changes.",
 };
 
 export class Outbox {
   #name;
   #page;
+  #setting;
   #sending = null;
   #batch = BATCH;
   /** Whether the page may show something other than what the server has. */
@@ -23,13 +24,14 @@ export class Outbox {
   #answered = [];
   /** Why the server is not taking edits, and its status. */
   trouble = null;
-  /** Why it will never take some, which have been dropped. */
+  /** The edits that it will never take, which have been dropped, each with the reason. */
   refusals = [];
 
   /** `page` has `place()`, `report()` for when any of the above changes, and `catchUp(state)`. */
-  constructor({ outbox, revision }, page) {
+  constructor({ outbox, revision, setting }, page) {
     this.#name = outbox;
     this.#page = page;
+    this.#setting = setting;
     this.waiting = stashed(outbox);
     this.#behind = this.waiting.length > 0;
     this.revision = revision + this.waiting.length;
@@ -63,7 +65,7 @@ export class Outbox {
     const state = JSON.parse(text);
     const differs = this.#behind || state.revision !== seen;
     [this.revision, this.#behind] = [state.revision, false];
-    if (differs || state.done) this.#page.catchUp(state);
+    if (differs || state.done || state.setting !== this.#setting) this.#page.catchUp(state);
   }
 
   async #drain() {
@@ -80,12 +82,14 @@ export class Outbox {
   }
 
   async #post(batch) {
-    const { status, text } = await ask("edits", batch.with(-1, { ...batch.at(-1), place: this.#page.place() }));
+    const body = batch.map((edit) => ({ ...edit, age: Math.max(0, Date.now() - edit.made) / 1000 }));
+    body.at(-1).place = this.#page.place();
+    const { status, text } = await ask("edits", body);
     const refused = [400, 413, 422].includes(status);
     this.trouble = refused || status === 204 || status === 205 ? null : { status, text: TROUBLE[status] ?? text };
     if (refused && batch.length > 1) this.#batch = 1; // To find the one at fault.
     else if (!this.trouble) {
-      if (refused) this.refusals.push(text);
+      if (refused) this.refusals.push({ edit: batch[0], text });
       this.#behind ||= status !== 204;
       this.waiting.splice(0, batch.length).forEach((edit) => unstash(this.#name, edit));
     }

@@ -5,7 +5,7 @@ import { Actions } from "./actions.js";
 import { Cursor } from "./cursor.js";
 import { Editor } from "./editor.js";
 import { meaningOf } from "./keys.js";
-import { selectedParts } from "./offsets.js";
+import { selectedParts, slice } from "./offsets.js";
 import { Outbox } from "./outbox.js";
 import { Ratings } from "./ratings.js";
 import { ask } from "./server.js";
@@ -40,7 +40,7 @@ function show(block) {
   const total = cursor.segments.length;
   if (sides) showProgress(...sides.progress, " disputes");
   else showProgress(total - countOpen(cursor.segments), total);
-  showSaving(outbox);
+  report();
   byId("undo").disabled = !editor.canUndo;
   const role = (cursor.segment ?? cursor.segments.at(-1))?.turn.role;
   for (const codes of palettes) codes.hidden = codes.dataset.speaker !== role;
@@ -54,15 +54,20 @@ function act(action, block = "nearest") {
   action();
   editor.settle();
   show(block);
-  safely(() => sessionStorage.setItem(data.outbox, JSON.stringify(cursor.place)));
+  const here = { place: cursor.place, stacking: editor.stacking, setting: data.setting, revision: outbox.revision };
+  safely(() => sessionStorage.setItem(data.outbox, JSON.stringify(here)));
   clearTimeout(placeTimer);
   // An edit takes the place along.
   placeTimer = revision === outbox.revision && setTimeout(savePlace, PLACE_DELAY_MS);
 }
 
 function report() {
-  showSaving(outbox);
-  reloadIfOutdated();
+  showSaving(outbox, quoted, outdated);
+}
+
+function quoted({ added: [mark] }) {
+  const words = mark && slice(transcript.turn(mark.turn_id).text, mark.start, Math.min(mark.end, mark.start + 40));
+  return words ? ` on “${words}”` : "";
 }
 
 function savePlace() {
@@ -70,17 +75,15 @@ function savePlace() {
   placeTimer = null;
 }
 
+/** Never reload under a coder's fingers: a key pressed meanwhile would be lost. */
 function catchUp(state) {
-  outdated = state.done || state.text !== data.text;
-  if (outdated) return reloadIfOutdated();
-  actions.endSplit();
-  editor.replace(state);
+  if (state.done) return byId("note").open || location.reload();
+  outdated = state.setting !== data.setting;
+  if (!outdated) {
+    actions.endSplit();
+    editor.replace(state);
+  }
   show();
-}
-
-/** The text was corrected, or the coding finished elsewhere. What the coder is reading goes first. */
-function reloadIfOutdated() {
-  if (outdated && !outbox.refusals.length && !outbox.waiting.length && !byId("note").open) location.reload();
 }
 
 async function leave(how) {
@@ -91,6 +94,11 @@ async function leave(how) {
 }
 
 function finish() {
+  const [settled, disputes] = sides?.progress ?? [];
+  if (settled < disputes) {
+    cursor.toOpen(0);
+    return hint("Settle every dispute first.");
+  }
   const [left, unrated] = [countOpen(cursor.segments), countOpen(ratings.steps)];
   const doubts = [
     left ? `${left} of the segments are not coded, and will count as holding nothing.` : "",
@@ -114,9 +122,16 @@ function skip() {
   });
 }
 
+/** A page that could not catch up still shows a refused change, so that too needs a reload. */
 function dismiss() {
+  const due = outdated || outbox.refusals.length;
   outbox.refusals = [];
-  reloadIfOutdated();
+  if (!due) return;
+  leave(async () => {
+    await ask("place", cursor.place);
+    location.reload();
+    return true;
+  });
 }
 
 const commands = { finish, skip, dismiss, reopen: () => ask("reopen", new URLSearchParams()) };
@@ -131,13 +146,14 @@ document.addEventListener("keydown", (event) => {
     event.preventDefault();
     return byId("note").close();
   }
+  if (event.repeat && event.key === "-") event.preventDefault(); // It would run on into the note.
   const { name, key } = meaningOf(event);
   const pressesControl = ["accept", "open"].includes(name) && target.closest("a, button");
   if (!name || pressesControl || document.querySelector("dialog[open]")) return;
   event.preventDefault();
   // A key that is held down moves, but never decides a run of segments unread.
   const moves = ["up", "down"].includes(name) || (actions.splitter && ["left", "right"].includes(name));
-  if (!event.repeat || moves) run(name === "cancel" && outbox.refusals.length ? "dismiss" : name, { key, shiftKey });
+  if (!event.repeat || moves) run(name === "cancel" && !actions.splitter ? "dismiss" : name, { key, shiftKey });
 });
 
 // A clicked button must take neither the selection nor the Enter key.
@@ -161,7 +177,7 @@ document.addEventListener("click", ({ target, shiftKey }) => {
   }, button?.side === undefined ? null : "nearest");
 });
 
-byId("note").addEventListener("close", ({ target }) => target.open || act(reloadIfOutdated));
+byId("note").addEventListener("close", ({ target }) => target.open || act(() => {}));
 addEventListener("pagehide", () => {
   actions.endNote();
   savePlace();
@@ -169,11 +185,19 @@ addEventListener("pagehide", () => {
 addEventListener("focus", () => outbox.look());
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
-const [linked] = [...location.hash.matchAll(/^#turn-(\d+)-(\d+)$/g)].map((match) => match.slice(1).map(Number));
-const [turn_id, start] = linked ?? data.place;
-const remembered = !linked && JSON.parse(safely(() => sessionStorage.getItem(data.outbox)) ?? "null");
-if (linked) history.replaceState(null, "", location.pathname);
-cursor.toOpen(0);
-if (remembered || start !== undefined) cursor.place = remembered || { turn_id, start };
-show(cursor.index > 3 ? "center" : "nearest");
+/** Go to the words that a link names, or else to where this tab was, or else any other. */
+function resume() {
+  const linked = /^#turn-(\d+)-(\d+)$/.exec(location.hash)?.slice(1).map(Number);
+  const here = !linked && JSON.parse(safely(() => sessionStorage.getItem(data.outbox)) ?? "null");
+  const [turn_id, start] = linked ?? data.place;
+  const current = here?.setting === data.setting && here.revision >= data.revision;
+  cursor.toOpen(0);
+  if (current || start !== undefined) cursor.place = current ? here.place : { turn_id, start };
+  editor.stacking = here?.stacking && (current || here.setting !== data.setting);
+  if (linked) history.replaceState(null, "", location.pathname);
+  history.scrollRestoration = "manual";
+  show(cursor.index > 3 ? "center" : "nearest");
+}
+
+resume();
 outbox.start();

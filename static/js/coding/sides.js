@@ -26,10 +26,10 @@ export class Sides {
   }
 
   /** Give a step's versions and, unless it is a rating, the stretch that they are of. */
-  of({ rating, turn, start }) {
+  of({ rating, turn, start, end }) {
     if (rating) return { versions: this.#ratings[rating] ?? [] };
     const stretch = this.stretches.findLast((one) => one.turn === turn && one.start <= start);
-    return { stretch, versions: stretch.versions };
+    return end <= stretch.end ? { stretch, versions: stretch.versions } : {}; // Or it has been merged.
   }
 
   /** Put each stretch's versions into the row where it begins, which a cut can change. */

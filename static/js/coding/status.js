@@ -15,13 +15,16 @@ export function hint(text, stay = false) {
   if (!stay) hintTimer = setTimeout(() => (byId("hint").hidden = true), 3000);
 }
 
-export function showSaving({ waiting, trouble, refusals }) {
+/** `wordsOf` gives the words that an edit was made on. `outdated` means that a reload is due. */
+export function showSaving({ waiting, trouble, refusals }, wordsOf, outdated) {
   const failed = (trouble ? waiting.length : 0) + refusals.length;
   setText("saved", failed ? `${failed} not saved` : waiting.length ? "Saving…" : "All saved");
   byId("saved").className = `badge ${failed ? "bad" : waiting.length ? "" : "good"}`;
-  const refusal = refusals.length ? `${[...new Set(refusals)].join(" ")} That change is taken back.` : "";
-  setText("reason", trouble?.text ?? refusal);
-  byId("trouble").hidden = !failed;
+  const refused = refusals.slice(-3).map(({ edit, text }) => `Not saved${wordsOf(edit)}: ${text}`).join(" ");
+  const changed = "The text or the codebook has been changed. You can go on; Esc shows the change.";
+  setText("reason", trouble?.text ?? (refused || (outdated ? changed : "")));
+  byId("trouble").hidden = !failed && !outdated;
+  byId("trouble").className = `notice ${failed ? "bad" : "warn"}`;
   byId("sign-in").hidden = trouble?.status !== 401;
   byId("reopen").hidden = trouble?.status !== 409;
   byId("dismiss").hidden = Boolean(trouble);
