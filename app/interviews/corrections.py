@@ -7,7 +7,6 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from app.coding.models import MARKS, Coding, Cut, Note, Status, Tag
-from app.core import transcript
 from app.core.codebook import Unit
 from app.core.offsets import Shift
 from app.core.totals import words_by_phase
@@ -63,8 +62,7 @@ def correct(db: Session, member: Member, turn_id: int, revision: int, text: str)
     made = {"turn_id": turn.id, "revision": turn.revision, "user_id": member.user_id}
     db.add(Correction(**made, before=turn.text, after=text))
     turn.text = text
-    turns = [transcript.Turn(t.speaker, t.role, t.text, t.phase) for t in narrative.turns]
-    narrative.words = words_by_phase(transcript.Narrative("", turns=turns))
+    narrative.words = words_by_phase(narrative.as_transcript())
     scoring.queue(db, study, Narrative.id == narrative.id)
     return turn
 

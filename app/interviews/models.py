@@ -6,6 +6,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Index, UniqueConstraint, func
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
+from app.core import transcript
 from app.core.transcript import Phase, Role
 from app.db import Base, Created, Key, in_bin, part_of, refers_to
 
@@ -85,6 +86,10 @@ class Narrative(Base):
     """Whether it was drawn for a second coder. None until it has been in a draw."""
 
     turns: Mapped[list["Turn"]] = relationship(order_by="Turn.position", viewonly=True)
+
+    def as_transcript(self, cue: str = "") -> transcript.Narrative:
+        turns = [transcript.Turn(t.speaker, t.role, t.text, t.phase) for t in self.turns]
+        return transcript.Narrative(participant="", cue=cue, turns=turns)
 
 
 class Turn(Base):

@@ -37,7 +37,9 @@ def _on_the_sample(db: Session, study: Study, report: Report) -> Iterator[str]:
     counts = select(func.count(), func.count().filter(Narrative.double_coded.is_(True)))
     told = counts.where(Narrative.study_id == study.id, Narrative.words != {})
     total, drawn = db.execute(told).one()
-    share = f"This is {len(report.cases) / (total or 1):.0%} of the study's {total:,}"
+    share = (
+        f"This is {len(report.cases) / (total or 1):.0%} of the study's narratives (N = {total:,})"
+    )
     at_random = drawn < total and all(case.narrative.double_coded for case in report.cases)
     if not at_random or MODEL in report.coders:
         yield f"{share}."

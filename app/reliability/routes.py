@@ -147,6 +147,8 @@ def start_practice(request: Request, db: Db, member: Coder) -> Response:
 @router.get("/practice")
 def own_practice(request: Request, db: Db, member: Coder) -> Response:
     report = practice.report(db, member, member.user_id)
+    exposure.note(db, member, TagView, (case.narrative.id for case in report.cases))
+    db.commit()
     offered = paged(db, practice.offered(member), 1).total
     return render(request, "reliability/practice.html", report=report, offered=offered, own=True)
 

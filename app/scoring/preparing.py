@@ -29,10 +29,8 @@ def claim(db: Session, narrative_id: int) -> Narrative | None:
 
 def prepare(db: Session, narrative: Narrative) -> None:
     study = db.get_one(Study, narrative.study_id)
-    plain = transcript.Narrative(
-        participant="",
-        cue=db.get_one(Cue, narrative.cue_id).prompt if narrative.cue_id else "",
-        turns=[transcript.Turn(t.speaker, t.role, t.text, t.phase) for t in narrative.turns],
+    plain = narrative.as_transcript(
+        db.get_one(Cue, narrative.cue_id).prompt if narrative.cue_id else ""
     )
     ids = _kept_segments(db, narrative.turns) or _new_segments(db, study, narrative.turns, plain)
     narrative.readiness = Readiness.READY

@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from sqlalchemy.orm import Session
+from sqlalchemy import select
+from sqlalchemy.orm import Session, selectinload
 
 from app.core import transcript
 from app.core.formats.files import read_file
 from app.core.formats.reading import UNMISTAKABLE_WORDS, Corrections, Reading, few
 from app.core.totals import words_by_phase
-from app.interviews.models import Narrative
+from app.interviews.models import Narrative, Turn
 from app.interviews.queries import headings
 from app.studies.models import Study
 from app.uploads.models import Upload
@@ -41,7 +42,8 @@ class _Copy(NamedTuple):
     """Where a text is held, and where it came from."""
 
     place: transcript.Narrative
-    words: dict[str, int]
+    words: dict[str, int] | None
+    """Unknown for a text that has been corrected since."""
     sha256: str
     filename: str
 
@@ -52,12 +54,24 @@ class Held:
     def __init__(self, db: Session, study: Study) -> None:
         self._places: dict[tuple[str, ...], dict[str, _Copy]] = {}
         self._copies: dict[str, list[_Copy]] = defaultdict(list)
+        changed = (
+            select(Narrative)
+            .filter_by(study_id=study.id)
+            .where(Narrative.turns.any(Turn.revision > 1))
+        )
+        corrected = {
+            narrative.id: narrative.as_transcript().digest
+            for narrative in db.scalars(changed.options(selectinload(Narrative.turns)))
+        }
         query = headings(study).join(Upload, Upload.id == Narrative.upload_id)
         for row in db.execute(query.add_columns(Narrative.digest, Upload.sha256, Upload.filename)):
             place = transcript.Narrative(
                 row.participant, row.interview, row.sitting, row.cue, row.condition
             )
-            self._add(row.digest, _Copy(place, row.words, row.sha256, row.filename))
+            copy = _Copy(place, row.words, row.sha256, row.filename)
+            if row.id in corrected:  # A file may bring it as it was, or as it is now.
+                self._add(row.digest, copy._replace(words=None))
+            self._add(corrected.get(row.id, row.digest), copy)
 
     def sort_out(self, file: Incoming) -> None:
         """Note the file's new narratives, or why it cannot come in."""
@@ -88,7 +102,7 @@ class Held:
         """Recognise a text by its place or, since places get renamed, by its file or its teller."""
         digest = narrative.digest
         if here := self._places.get(narrative.key, {}).get(digest):
-            return here.words == words_by_phase(narrative)
+            return here.words in (None, words_by_phase(narrative))
         copies = self._copies[digest]
         if narrative.words >= UNMISTAKABLE_WORDS:
             teller = narrative.participant

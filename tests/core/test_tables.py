@@ -203,3 +203,13 @@ def test_a_repeated_row_counts_once_and_a_placeholder_not_at_all():
     reading = read(as_csv([HEADING, ROWS[0], ROWS[0], *missing]))
     assert said(reading) == [ROWS[0], ["P2", "a"], ["P3", "a"], ["P4", "a"]]
     assert len(reading.warnings) == 2
+
+
+def test_turns_under_two_spellings_of_a_name_are_one_narrative():
+    rows = [
+        ["participant", "cue", "speaker", "text"],
+        ["P1", "sea", "I", "Go on."],
+        ["p1", "", "P", "We sailed."],
+    ]
+    (narrative,) = read(as_csv(rows)).narratives
+    assert (narrative.participant, narrative.cue, len(narrative.turns)) == ("P1", "sea", 2)

@@ -104,7 +104,7 @@ def test_splitting_and_merging_count_as_boundaries_not_as_codes(small, report):
     assert found.kappa(Role.PARTICIPANT).value == 1
     assert (found.boundaries.shared.value, found.boundaries.changes) == (0.5, 2)
     assert found.rows("semantic") == [{"owner": 2, "kim": 1}]
-    assert "undefined, because it needs at least two narratives" in small.text("agreement")
+    assert "that is because it needs at least two narratives" in small.text("agreement")
 
 
 def test_the_model_is_compared_only_with_codings_that_it_did_not_sway(small, pair, report):

@@ -62,3 +62,11 @@ def test_a_refused_correction_changes_nothing(scored, old, new, revision, cause)
     before = scored.export("tags"), scored.export("narratives")
     assert cause in correct(scored, old, new, revision).text
     assert (scored.export("tags"), scored.export("narratives")) == before
+
+
+@pytest.mark.parametrize("said", ["cycled", "rode a bike"])
+def test_a_file_that_comes_again_is_recognised_with_or_without_the_correction(scored, said):
+    correct(scored, "cycled", "rode a bike")
+    text = EPISODE.replace("cycled", said)
+    scored.upload({"P1.txt": f"Cue: harbour\nI: Go on.\nP: {text}\nCue: new\nI: And?\nP: We ate."})
+    assert [row["cue"] for row in scored.export("narratives")] == ["harbour", "boat", "new"]

@@ -7,6 +7,7 @@ from app.core.formats.columns import CODE_COLUMNS, TRANSCRIPTS, recognise
 from app.core.formats.labels import phase_named, role_named, squeeze
 from app.core.formats.lines import lines_of, seconds
 from app.core.formats.reading import Corrections, Reading
+from app.core.formats.spellings import plain
 from app.core.transcript import Narrative, Phase, Role, Turn, normalise, one_line
 from app.errors import RecountError
 
@@ -99,7 +100,8 @@ class _Builder:
         self._check(cells)
         if self._rows_join:
             self._fill_down(cells)
-        key = tuple(cells.get(field, "") for field in _ABOUT)
+        names = [cells.get(field, "") for field in _ABOUT]
+        key = tuple(map(plain, names))
         turns = self._turns(cells)
         number = cells.get("turn", "")
         narrative, numbered = self._open.get(key, (None, {}))
@@ -110,7 +112,7 @@ class _Builder:
         else:
             # Other words under a number that was used mean that a new narrative has begun.
             if narrative is None or not self._rows_join or repeated:
-                narrative, numbered = self._open[key] = Narrative(*key), {}  # type: ignore[arg-type]
+                narrative, numbered = self._open[key] = Narrative(*names), {}  # type: ignore[arg-type]
                 narrative.interviewer = cells.get("interviewer", "")
                 self.narratives.append(narrative)
             narrative.turns += turns
@@ -140,7 +142,7 @@ class _Builder:
         for field in (*_ABOUT, "phase"):
             if not cells.get(field) and self._above.get(field):
                 cells[field] = self._above[field]
-            elif cells.get(field, "") != self._above.get(field, ""):
+            elif plain(cells.get(field, "")) != plain(self._above.get(field, "")):
                 break
         self._above = cells
 
