@@ -116,7 +116,6 @@ def undoable(db: Session, study: Study, coding: Coding) -> list[dict[str, Any]]:
     retired = select(Code.id, Code.successor_id).filter_by(study_id=study.id, retired=True)
     successors = dict(db.execute(retired).all())
     revisions = Revisions(db, study, [m["turn_id"] for e in edits for m in e.added + e.removed])
-
     scales = {str(key) for key in db.scalars(select(Rating.id).filter_by(study_id=study.id))}
 
     def current(stored: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:

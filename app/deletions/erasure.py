@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import ColumnElement, Select, delete, exists, func, or_, select, update
+from sqlalchemy import ColumnElement, Select, delete, exists, false, func, or_, select, update
 from sqlalchemy.orm import Session
 
 from app.backups.models import Backup
@@ -32,14 +32,9 @@ def _in_bin(study: Study) -> ColumnElement[bool]:
     return Participant.deletion_id.in_(select(Deletion.id).filter_by(study_id=study.id))
 
 
-def _in_study_or_bin(study: Study) -> ColumnElement[bool]:
-    return or_(Participant.study_id == study.id, _in_bin(study))
-
-
 def participant(db: Session, study: Study, participant_id: int) -> Participant:
-    return found(
-        db, select(Participant).where(_in_study_or_bin(study), Participant.id == participant_id)
-    )
+    ours = or_(Participant.study_id == study.id, _in_bin(study))
+    return found(db, select(Participant).where(ours, Participant.id == participant_id))
 
 
 def _with_namesakes(study: Study, person: Participant) -> Select[int]:
@@ -80,17 +75,9 @@ def erase(db: Session, member: Member, participant_id: int, typed_name: str) -> 
     # Any file may hold them, in rows that were skipped or sheets that were not read.
     ours = update(Upload).filter_by(study_id=study.id)
     db.execute(ours.values(content=None, corrections={}))
-    name = pattern(person.pseudonym)
-    named = Upload.id.in_(set(upload_ids)) | Upload.filename.regexp_match(rf"{name}($|\D)")
-    db.execute(ours.where(named).values(filename=func.concat("File ", Upload.id)))
-    # A narrative that was moved to someone else has kept its interview's name.
-    others = select(Participant.id).where(
-        _in_study_or_bin(study), ~Participant.pseudonym.regexp_match(name)
-    )
-    moved = Interview.participant_id.in_(others) & Interview.name.regexp_match(
-        rf"(^|[^[:alnum:]]){name}($|[^[:alnum:]])"
-    )
-    db.execute(update(Interview).where(moved).values(name=func.concat("Interview ", Interview.id)))
+    named = Upload.filename.regexp_match(rf"{pattern(person.pseudonym)}($|\D)")
+    telling = Upload.id.in_(set(upload_ids)) | (named if len(person.pseudonym) > 2 else false())
+    db.execute(ours.where(telling).values(filename=func.concat("File ", Upload.id)))
     db.execute(delete(Participant).where(Participant.id.in_(_with_namesakes(study, person))))
     emptied = (
         Deletion.kind.in_((Kind.NARRATIVES, Kind.PARTICIPANT)),

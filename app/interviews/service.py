@@ -81,7 +81,10 @@ def move_narrative(db: Session, study: Study, narrative_id: int, to: Placement) 
     lock(db, study)
     narrative = found(db, select(Narrative).filter_by(study_id=study.id, id=narrative_id))
     old = db.get_one(Interview, narrative.interview_id)
-    target = transcript.Narrative(to.participant, old.name, to.sitting, to.prompt, to.condition)
+    teller = db.get_one(Participant, old.participant_id).pseudonym
+    # An interview that is named after one participant must not carry that name to another.
+    name = "" if teller != to.participant and teller.casefold() in old.name.casefold() else old.name
+    target = transcript.Narrative(to.participant, name, to.sitting, to.prompt, to.condition)
     target.interviewer = old.interviewer
     ((interview_id, cue_id),) = placing.place(db, study, [target])
     there = select(Narrative.id).filter_by(

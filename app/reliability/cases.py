@@ -48,7 +48,7 @@ class Pass:
     tally: Tally | None = None
     scores: Figures | None = None
     """Its totals and ratings, once a report has worked them out."""
-    codes: list[list[int]] = field(default_factory=list)
+    codes: list[tuple[int, ...]] = field(default_factory=list)
     """For each of the narrative's segments."""
 
 
@@ -93,7 +93,7 @@ def load(
         owners[turn.id] = cases[turn.narrative_id]
         owners[turn.id].turns[turn.id] = turn
     spans = select(Segment.turn_id, Segment.start, Segment.end).join(Turn).where(*coded)
-    for span in sorted(map(Span._make, ask(spans))):
+    for span in sorted(map(Span._make, ask(spans).all())):
         owners[span.turn_id].segments.append(span)
 
     passes: dict[int, Pass] = {}
@@ -110,7 +110,7 @@ def load(
     tags = select(Tag.coding_id, Tag.turn_id, Tag.start, Tag.end, Tag.code_id)
     for coding_id, *tag in ask(
         tags.where(Tag.coding_id == theirs).order_by(Tag.start, Tag.sequence)
-    ):
+    ).all():
         passes[coding_id].tags.append(Tagged._make(tag))
     cuts = select(Cut.coding_id, Cut.turn_id, Cut.start, Cut.joins).where(Cut.coding_id == theirs)
     for coding_id, turn_id, start, joins in ask(cuts):
@@ -124,7 +124,7 @@ def load(
             for tagged in one.tags:
                 counts[phases[tagged.turn_id]][names[tagged.code_id]] += 1
             one.tally = Tally(case.narrative.words, counts)
-            one.codes = alignment.codes_by_segment(case.segments, one.tags)
+            one.codes = list(map(tuple, alignment.codes_by_segment(case.segments, one.tags)))
     return [case for case in cases.values() if case.segments]
 
 
@@ -137,18 +137,20 @@ def with_model(
     expected = dict(db.execute(scores.where(Score.narrative_id == ids)).all())
     code_of = code_ids_by_output(codes)
     suggested = {
-        (turn_id, start): [code_of[output] for output in outputs if output in code_of]
-        for turn_id, start, outputs in db.connection().execute(
+        (turn_id, start): tuple(code_of[output] for output in outputs if output in code_of)
+        for turn_id, start, outputs in db.connection()
+        .execute(
             select(Segment.turn_id, Segment.start, Prediction.suggestion)
             .join_from(Segment, Prediction)
             .join(Turn)
             .where(Turn.narrative_id == ids, Prediction.model_id == study.model_id)
         )
+        .all()
     }
     scored = [case for case in cases if case.narrative.id in expected]
     for case in scored:
         tally = Tally(case.narrative.words, expected[case.narrative.id])
-        found = [suggested.get(span[:2], []) for span in case.segments]
+        found = [suggested.get(span[:2], ()) for span in case.segments]
         tags = [
             Tagged(*s, code) for s, own in zip(case.segments, found, strict=True) for code in own
         ]

@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
-from itertools import combinations
+from functools import cache, cached_property
+from itertools import combinations, compress
 from typing import NamedTuple, Self
 
 from app.codebooks.models import Code
@@ -110,16 +110,22 @@ class Report:
         names = {code.id: code.name for code in self.codes}
         return {code.id: names[code.parent_id or code.id] for code in self.codes}
 
-    def _units(self, role: Role, names: dict[int, str]) -> list[dict[str, list[str]]]:
-        return [
-            {one.coder: [names[code] for code in one.codes[index]] for one in case.passes}
-            for case in self.cases
-            for index, span in enumerate(case.segments)
-            if case.turns[span.turn_id].role is role
-        ]
+    def _units(self, role: Role, names: dict[int, str]) -> list[dict[str, tuple[str, ...]]]:
+        named = cache(lambda codes: tuple(names[code] for code in codes))
+        units = []
+        for case in self.cases:
+            coders = [one.coder for one in case.passes]
+            rows = zip(*(map(named, one.codes) for one in case.passes), strict=True)
+            own = (case.turns[span.turn_id].role is role for span in case.segments)
+            units += [dict(zip(coders, row, strict=True)) for row in compress(rows, own)]
+        return units
+
+    @cached_property
+    def _main_units(self) -> dict[Role, list[dict[str, tuple[str, ...]]]]:
+        return {role: self._units(role, self._main_codes) for role in self.roles}
 
     def agreement(self, role: Role) -> SegmentAgreement:
-        return by_segment(self._units(role, self._main_codes))
+        return by_segment(self._main_units.get(role, []))
 
     def kappa(self, role: Role) -> Figure:
         agreement = self.agreement(role)
@@ -128,7 +134,7 @@ class Report:
     def levels(self, role: Role) -> dict[str, SegmentAgreement]:
         """Give the agreement on a speaker's segments, from the loosest reading to the strictest."""
         own = [code for code in self.codes if code.speaker is role]
-        main = self._units(role, self._main_codes)
+        main = self._main_units[role]
         levels = {}
         if any(code.group for code in own):
             groups = {code.id: code.group or self._main_codes[code.id] for code in own}
@@ -140,7 +146,7 @@ class Report:
         return levels
 
     def by_code(self, role: Role) -> dict[str, SegmentAgreement]:
-        return by_code(self._units(role, self._main_codes))
+        return by_code(self._main_units[role])
 
     def cells(self, role: Role) -> Iterator[tuple[Case, Span, Pass, Pass, Cell]]:
         """Give each entry of the confusion matrix, with the segment and the coders that make it."""
@@ -151,7 +157,7 @@ class Report:
             ]
             for one, other in self._pairs(case):
                 for index, span in own:
-                    key = tuple(one.codes[index]), tuple(other.codes[index])
+                    key = one.codes[index], other.codes[index]
                     if key not in known:
                         first, second = ([self._main_codes[code] for code in side] for side in key)
                         known[key] = confusion_cells(first, second)

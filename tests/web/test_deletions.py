@@ -173,7 +173,7 @@ def test_a_merge_is_undone_although_its_heir_was_merged_for_good(scored):
     assert scored.export("narratives")[0]["predicted_internal"] == predicted
 
 
-def test_erasure_reaches_a_name_that_moved_to_someone_else(owner, db):
+def test_a_moved_narrative_takes_no_pseudonym_along(owner, db):
     owner.upload(
         {"myZed77.csv": "participant,interview,cue,text\nZed77,Zed77-a,x,Hi.\nZed77,Zed77-a,y,Ho."}
     )
