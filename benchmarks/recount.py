@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from html import unescape
+from threading import Thread
 from uuid import uuid4
 
 import httpx2
@@ -22,12 +23,16 @@ def signed_in(home: str) -> Iterator[httpx2.Client]:
     env = os.environ | {"RECOUNT_HOME": home, "RECOUNT_DATABASE_URL": "", "RECOUNT_PUBLIC_URL": ""}
     command = [sys.executable, "-m", "app", "serve", "--port", "0"]
     with subprocess.Popen(command, env=env, stderr=subprocess.PIPE, text=True) as server:
+        relay = Thread(target=sys.stderr.writelines, args=[server.stderr])
         try:
             link = next(line.strip() for line in server.stderr or () if "/links/" in line)
+            relay.start()
             with closing(join(link)) as client:
                 yield client
         finally:
             server.terminate()
+            if relay.is_alive():
+                relay.join()
 
 
 def join(link: str) -> httpx2.Client:

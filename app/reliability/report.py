@@ -115,9 +115,9 @@ class Report:
         units = []
         for case in self.cases:
             coders = [one.coder for one in case.passes]
-            rows = zip(*(map(named, one.codes) for one in case.passes), strict=True)
-            own = (case.turns[span.turn_id].role is role for span in case.segments)
-            units += [dict(zip(coders, row, strict=True)) for row in compress(rows, own)]
+            own = [case.turns[span.turn_id].role is role for span in case.segments]
+            rows = zip(*(map(named, compress(one.codes, own)) for one in case.passes), strict=True)
+            units += [dict(zip(coders, row, strict=True)) for row in rows]
         return units
 
     @cached_property

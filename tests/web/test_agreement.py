@@ -188,3 +188,25 @@ def test_the_paragraph_owns_up_to_a_coding_changed_after_a_look(small):
     screen.finish()
     assert "In 1 of 2 codings, the coder had seen another's codes" in small.text("agreement")
     assert "Reopened it" in small.text("history")
+
+
+def test_client_and_counsellor_are_reported_apart_and_a_subtype_counts_as_its_parent(owner, work):
+    owner.create_study("motivational")
+    talk = "Counsellor: Why now?\nClient: I want to stop.\nCounsellor: You want to.\nClient: Maybe."
+    owner.upload({"C1.txt": talk})
+    work()
+    sides = {
+        owner: ("Open Q", "CT+", "Reflection", "AMB"),
+        owner.invite("kim"): ("Closed Q", "CL+", "Reflection", "AMB"),
+    }
+    for coder, labels in sides.items():
+        screen = coder.open()
+        for turn, label in enumerate(labels):
+            screen.tag(label, turn=turn)
+        screen.finish()
+    page = owner.text("agreement")
+    assert "client's turns (n = 2), observed agreement was 50%" in page
+    assert "counsellor's turns (n = 2), observed agreement was 100%" in page
+    assert "The same groups 100.0%" in page
+    assert "The same subtypes 50.0%" in page
+    assert "counsellor's turns (n = 2)" in owner.text("agreement?model=true")
