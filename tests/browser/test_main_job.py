@@ -62,6 +62,10 @@ def set_up_study(page):
     page.get_by_label("Condition").fill("past")
     page.get_by_role("button", name="Add cue").click()
     expect(page.get_by_role("status")).to_be_visible()
+    tab(page, "Progress")  # Or chance would decide who has suggestions.
+    page.get_by_label("Percent of participants").fill("0")
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_role("status")).to_contain_text("check sample is 0%")
 
 
 def upload(page):
