@@ -33,7 +33,7 @@ def stratified(
 def continued(
     new: Collection[int], earlier: int, chosen: int, percent: int, random: Random
 ) -> Iterator[int]:
-    """Go on with a draw that chose `chosen` of `earlier`, by Chromy's (1979) sequential method.
+    """Go on with a draw that chose `chosen` of `earlier`, by Chromy's sequential method.
 
     The sample stays within one of its share, however the ids come in batches.
     """

@@ -182,6 +182,9 @@ def test_one_key_settles_each_dispute(demo, db):
     page.get_by_role("button", name="Begin").first.click()
     expect(page.locator("#position")).to_have_text("0 of 3 disputes")
     expect(page.locator("body")).not_to_contain_text("model-labelled")
+    for key, hint in ((".", "Settle the dispute first."), ("Control+Enter", "every dispute")):
+        press(page, key)
+        expect(page.locator("#hint")).to_contain_text(hint)
     for key, side in (("ArrowLeft", 0), ("ArrowRight", 1)):
         row = page.locator(".segment", has_text=page.locator(".current p").inner_text())
         press(page, key)

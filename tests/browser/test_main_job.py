@@ -120,6 +120,10 @@ def test_the_export_holds_the_keys_that_were_pressed(new_page, new_home):
         press(coder, "Digit8 ArrowUp k")  # A slip, overwritten.
         suggested = coder.locator(".current .suggested").all_inner_texts()
         press(coder, "Enter Digit3")
+        drag_over(coder, "é")  # A slip of the hand is a click.
+        press(coder, "Shift+Digit9")
+        expect(coder.locator(".current .chips button")).to_have_text(["Percept", "Other"])
+        press(coder, "Control+z")
         drag_over(coder, "emon cak")  # It snaps to whole words.
         press(coder, "Digit4")
         expect(coder.locator("mark")).to_have_text("lemon cake")
