@@ -126,6 +126,10 @@ def found(db: Session, query: Select[T], **parameters: Any) -> T:
     return row
 
 
+def count_rows(db: Session, query: Select[*tuple[Any, ...]]) -> int:
+    return db.scalar(select(func.count()).select_from(query.order_by(None).subquery())) or 0
+
+
 def lock(db: Session, row: Base) -> None:
     """Hold a row until the transaction ends, so that changes to what it owns take turns."""
     db.flush()  # Refreshing would drop changes that are not written yet.

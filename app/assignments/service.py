@@ -15,13 +15,13 @@ from app.coding.models import INDEPENDENT, Coding, Purpose, Status, TagView
 from app.core.draws import Need, Share, share_out
 from app.db import insert_all
 from app.errors import RecountError
-from app.interviews.models import Narrative
+from app.interviews.models import HAS_TEXT, Narrative
 from app.interviews.queries import Query, headings
 from app.studies.models import Member, Study
 
 
 def _with_text(study: Study) -> Query:
-    return headings(study).where(Narrative.words != {})
+    return headings(study).where(HAS_TEXT)
 
 
 def _codings(db: Session, study: Study) -> dict[int, list[Any]]:

@@ -1,7 +1,7 @@
 """What a member may see of narratives and of other people's codings, as parts of queries."""
 
-from sqlalchemy import ColumnElement, exists, literal, or_, true
-from sqlalchemy.orm import aliased
+from sqlalchemy import ColumnElement, exists, literal, or_, select, true
+from sqlalchemy.orm import Session, aliased
 
 from app.coding.models import Coding, Purpose, Status
 from app.interviews.models import Narrative
@@ -20,6 +20,10 @@ def has_coding(member: Member, *which: ColumnElement[bool]) -> ColumnElement[boo
 def is_coding(member: Member) -> ColumnElement[bool]:
     """Tell whether the member has yet to finish a coding of their own of the query's narrative."""
     return has_coding(member, _own.status != Status.DONE, _own.purpose != Purpose.CONSENSUS)
+
+
+def is_at_work_on(db: Session, member: Member, narrative_id: int) -> bool:
+    return bool(db.scalar(select(is_coding(member)).where(Narrative.id == narrative_id)))
 
 
 def may_see_coding(member: Member) -> ColumnElement[bool]:

@@ -7,7 +7,8 @@ from typing import Any
 from sqlalchemy import bindparam, func, insert, select
 from sqlalchemy.orm import Session
 
-from app.codebooks.models import Code, Rating
+from app.codebooks.models import Code
+from app.codebooks.service import ratings_of
 from app.coding import marks
 from app.coding.models import Coding, Edit, Status
 from app.coding.schemas import EditData, MarkData, Place
@@ -91,7 +92,7 @@ def _displace(db: Session, coding: Coding, edit: EditData, added: list[MarkData]
 def _rate(
     db: Session, study: Study, coding: Coding, values: Mapping[int, int | None]
 ) -> dict[str, Any]:
-    scales = {scale.id: scale for scale in db.scalars(select(Rating).filter_by(study_id=study.id))}
+    scales = {scale.id: scale for scale in ratings_of(db, study)}
     for key, value in values.items():
         if not (scale := scales.get(key)):
             raise RecountError("That rating has been removed from the codebook.")
@@ -116,7 +117,7 @@ def undoable(db: Session, study: Study, coding: Coding) -> list[dict[str, Any]]:
     retired = select(Code.id, Code.successor_id).filter_by(study_id=study.id, retired=True)
     successors = dict(db.execute(retired).all())
     revisions = Revisions(db, study, [m["turn_id"] for e in edits for m in e.added + e.removed])
-    scales = {str(key) for key in db.scalars(select(Rating.id).filter_by(study_id=study.id))}
+    scales = {str(scale.id) for scale in ratings_of(db, study)}
 
     def current(stored: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
         for mark in filter(None, (marks.up_to_date(MarkData(**m), revisions) for m in stored)):

@@ -27,7 +27,7 @@ from app.coding.models import (
 )
 from app.db import found
 from app.errors import ConflictError, ForbiddenError, RecountError
-from app.interviews.models import Narrative, Readiness
+from app.interviews.models import HAS_TEXT, Narrative, Readiness
 from app.interviews.queries import Query
 from app.studies.models import Member, Study
 
@@ -50,7 +50,7 @@ IS_FINAL: ColumnElement[bool] = and_(
 
 _other = aliased(Coding)
 _TAKEN = exists().where(_other.narrative_id == Narrative.id, _other.purpose == Purpose.PRIMARY)
-_CODABLE = and_(Narrative.readiness == Readiness.READY, Narrative.words != {})
+_CODABLE = and_(Narrative.readiness == Readiness.READY, HAS_TEXT)
 _OWN = (
     select(Coding)
     .join(Narrative)

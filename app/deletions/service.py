@@ -22,13 +22,17 @@ from app.scoring import service as scoring
 from app.studies.models import Member, Study
 
 
-def _open(db: Session, member: Member, kind: Kind, **details: Any) -> dict[str, Any]:
-    """Record a deletion, and give the values that move a row of the study into it."""
+def _open(db: Session, member: Member, kind: Kind, **details: Any) -> Deletion:
     deletion = Deletion(
         study_id=member.study_id, user_id=member.user_id, kind=kind, details=details
     )
     db.add(deletion)
     db.flush()
+    return deletion
+
+
+def _into(deletion: Deletion) -> dict[str, Any]:
+    """Give the values that move a row out of its study."""
     return {"study_id": None, "deletion_id": deletion.id}
 
 
@@ -36,9 +40,9 @@ def delete_coding(db: Session, member: Member, coding_id: int) -> int:
     """Give the id of its narrative."""
     doomed = coding.held(db, member.study, coding_id)
     narrative_id = doomed.narrative_id
-    binned = _open(db, member, Kind.CODING, narrative_id=narrative_id)
+    deletion = _open(db, member, Kind.CODING, narrative_id=narrative_id)
     away = update(Coding).filter_by(id=doomed.id)
-    db.execute(away.values(narrative_id=None, deletion_id=binned["deletion_id"]))
+    db.execute(away.values(narrative_id=None, deletion_id=deletion.id))
     return narrative_id
 
 
@@ -46,9 +50,8 @@ def delete_narratives(db: Session, member: Member, which: ColumnElement[bool]) -
     lock(db, member.study)
     ours = (Narrative.study_id == member.study_id, which)
     found(db, select(Narrative.id).where(*ours).limit(1))
-    binned = _open(db, member, Kind.NARRATIVES)
-    db.execute(update(Narrative).where(*ours).values(binned))
-    deletion = db.get_one(Deletion, binned["deletion_id"])
+    deletion = _open(db, member, Kind.NARRATIVES)
+    db.execute(update(Narrative).where(*ours).values(_into(deletion)))
     # Those that stood beside them already do not stand in the way of restoring.
     deletion.details = {"rivals": list(_rivals(db, member.study, deletion))}
 
@@ -56,7 +59,7 @@ def delete_narratives(db: Session, member: Member, which: ColumnElement[bool]) -
 def delete_participant(db: Session, member: Member, participant_id: int) -> None:
     lock(db, member.study)
     interviews.participant(db, member.study, participant_id)
-    binned = _open(db, member, Kind.PARTICIPANT)
+    binned = _into(_open(db, member, Kind.PARTICIPANT))
     sittings = select(Interview.id).filter_by(participant_id=participant_id)
     theirs = update(Narrative).filter_by(study_id=member.study_id)
     db.execute(theirs.where(Narrative.interview_id.in_(sittings)).values(binned))
@@ -65,7 +68,8 @@ def delete_participant(db: Session, member: Member, participant_id: int) -> None
 
 def delete_rating(db: Session, member: Member, rating_id: int) -> None:
     ratings.one(db, member.study, rating_id)
-    db.execute(update(Rating).filter_by(id=rating_id).values(_open(db, member, Kind.RATING)))
+    binned = _into(_open(db, member, Kind.RATING))
+    db.execute(update(Rating).filter_by(id=rating_id).values(binned))
 
 
 def delete_code(db: Session, member: Member, code_id: int, into_id: int | None = None) -> None:

@@ -7,7 +7,8 @@ from sqlalchemy import cast, func, null, select, union_all
 from sqlalchemy.orm import Session
 
 from app.accounts.models import User
-from app.codebooks.models import Code, Rating
+from app.codebooks.models import Code
+from app.codebooks.service import ratings_of
 from app.coding.blindness import may_see_coding
 from app.coding.models import Coding, Edit, Milestone
 from app.coding.schemas import MarkData
@@ -76,7 +77,7 @@ def describe(db: Session, study: Study, rows: Sequence[Any]) -> Iterator[Event]:
     texts = dict(db.execute(select(Turn.id, Turn.text).where(Turn.id == func.any(turn_ids))).all())
     revisions = Revisions(db, study, turn_ids)
     codes = {code.id: code for code in db.scalars(select(Code).filter_by(study_id=study.id))}
-    scales = {str(r.id): r.name for r in db.scalars(select(Rating).filter_by(study_id=study.id))}
+    scales = {str(r.id): r.name for r in ratings_of(db, study)}
 
     def change(added: bool, mark: MarkData) -> Change:
         text = revisions.text(mark.turn_id, mark.turn_revision, texts[mark.turn_id])

@@ -92,6 +92,9 @@ class Narrative(Base):
         return transcript.Narrative(participant="", cue=cue, turns=turns)
 
 
+HAS_TEXT: ColumnElement[bool] = Narrative.words != {}
+
+
 class Turn(Base):
     __tablename__ = "turns"
     __table_args__ = (UniqueConstraint("narrative_id", "position"),)

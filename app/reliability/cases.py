@@ -19,7 +19,8 @@ from app.core.alignment import Span, Tagged
 from app.core.totals import Figures, Tally
 from app.interviews.models import Narrative, Turn
 from app.interviews.queries import Heading, Query
-from app.scoring.models import Prediction, Score, Segment
+from app.scoring.models import Prediction, Segment
+from app.scoring.service import expected_of
 from app.studies.models import Study
 
 # No account can have these names: a no-break space does not survive in one.
@@ -132,9 +133,7 @@ def with_model(
     db: Session, study: Study, cases: Sequence[Case], codes: Sequence[Code]
 ) -> list[Case]:
     """Add the model as a last coder, and leave out the narratives that it has not scored."""
-    ids = func.any([case.narrative.id for case in cases])
-    scores = select(Score.narrative_id, Score.expected).filter_by(model_id=study.model_id)
-    expected = dict(db.execute(scores.where(Score.narrative_id == ids)).all())
+    expected = expected_of(db, study, [case.narrative.id for case in cases])
     code_of = code_ids_by_output(codes)
     suggested = {
         (turn_id, start): tuple(code_of[output] for output in outputs if output in code_of)
@@ -143,7 +142,9 @@ def with_model(
             select(Segment.turn_id, Segment.start, Prediction.suggestion)
             .join_from(Segment, Prediction)
             .join(Turn)
-            .where(Turn.narrative_id == ids, Prediction.model_id == study.model_id)
+            .where(
+                Turn.narrative_id == func.any(list(expected)), Prediction.model_id == study.model_id
+            )
         )
         .all()
     }

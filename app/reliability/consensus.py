@@ -13,7 +13,7 @@ from app.accounts.models import User
 from app.codebooks.service import codes_of, ratings_of
 from app.coding import edits, exposure, marks
 from app.coding import service as coding
-from app.coding.blindness import is_coding
+from app.coding.blindness import is_at_work_on
 from app.coding.models import Blank, Coding, Origin, Purpose, Status, Tag, TagView
 from app.coding.schemas import EditData, MarkData
 from app.errors import RecountError
@@ -44,7 +44,7 @@ def start(db: Session, member: Member, narrative_id: int) -> Coding:
     """Begin a narrative's consensus, or take over the one that it has."""
     study = member.study
     codings = coding.hold_narrative(db, study, narrative_id)
-    if db.scalar(select(is_coding(member)).where(Narrative.id == narrative_id)):
+    if is_at_work_on(db, member, narrative_id):
         raise RecountError("Finish your own coding of this narrative first.")
     exposure.note(db, member, TagView, [narrative_id])
     for other in codings:
@@ -99,10 +99,12 @@ def _agreed(case: Case) -> Iterator[MarkData]:
 
 def _sources(db: Session, study: Study, made: Coding) -> Case | None:
     one = headings(study).where(Narrative.id == made.narrative_id)
-    for case in cases.load(db, one, codes_of(db, study), Coding.id.in_(made.sources)):
-        case.passes.sort(key=lambda one: made.sources.index(one.coding_id or 0))
-        return case if case.passes else None
-    return None
+    found = cases.load(db, one, codes_of(db, study), Coding.id.in_(made.sources))
+    if not (found and found[0].passes):
+        return None
+    (case,) = found
+    case.passes.sort(key=lambda one: made.sources.index(one.coding_id or 0))
+    return case
 
 
 def require_settled(db: Session, study: Study, made: Coding) -> None:

@@ -6,7 +6,7 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from app.core.statistics.methods import methods_paragraph
-from app.interviews.models import Narrative
+from app.interviews.models import HAS_TEXT, Narrative
 from app.reliability.cases import CODERS, MODEL
 from app.reliability.report import Report
 from app.studies.models import Member, Rank, Study
@@ -35,7 +35,7 @@ def paragraph(db: Session, study: Study, report: Report) -> str:
 
 def _on_the_sample(db: Session, study: Study, report: Report) -> Iterator[str]:
     counts = select(func.count(), func.count().filter(Narrative.double_coded.is_(True)))
-    told = counts.where(Narrative.study_id == study.id, Narrative.words != {})
+    told = counts.where(Narrative.study_id == study.id, HAS_TEXT)
     total, drawn = db.execute(told).one()
     share = (
         f"This is {len(report.cases) / (total or 1):.0%} of the study's narratives (N = {total:,})"

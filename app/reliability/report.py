@@ -47,8 +47,9 @@ class Report:
     @property
     def sides(self) -> tuple[str, str]:
         """What to call the two whose difference is taken."""
-        first, second = ("first coder", "second coder")
-        return (self.coders[0], self.coders[1]) if len(self.coders) == 2 else (first, second)
+        if len(self.coders) == 2:
+            return self.coders[0], self.coders[1]
+        return "first coder", "second coder"
 
     def _pairs(self, case: Case) -> Iterator[tuple[Pass, Pass]]:
         fixed = len(self.coders) == 2 and case.passes[0].coder != self.coders[0]

@@ -10,6 +10,7 @@ from app.coding import exposure
 from app.coding.models import TagView
 from app.core.statistics.icc import FORMS
 from app.core.transcript import Role
+from app.db import count_rows
 from app.fields import Id, Line
 from app.interviews.models import Narrative
 from app.interviews.queries import headings
@@ -149,7 +150,7 @@ def own_practice(request: Request, db: Db, member: Coder) -> Response:
     report = practice.report(db, member, member.user_id)
     exposure.note(db, member, TagView, (case.narrative.id for case in report.cases))
     db.commit()
-    offered = paged(db, practice.offered(member), 1).total
+    offered = count_rows(db, practice.offered(member))
     return render(request, "reliability/practice.html", report=report, offered=offered, own=True)
 
 

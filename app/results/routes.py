@@ -3,16 +3,15 @@
 from collections import defaultdict
 
 from fastapi import APIRouter, Request, Response
-from sqlalchemy import select
 
 from app.codebooks import service as codebooks
 from app.coding import exposure, transcripts
 from app.coding import service as coding
-from app.coding.blindness import is_coding
+from app.coding.blindness import is_at_work_on
 from app.coding.models import Purpose, SuggestionView, TagView
 from app.fields import Id, Line
 from app.interviews import service as interviews
-from app.interviews.models import Interview, Narrative
+from app.interviews.models import Interview
 from app.interviews.queries import heading, headings, matching
 from app.results import service
 from app.results.tables import Tables
@@ -49,7 +48,7 @@ def narrative_page(
     (result,) = service.results(db, study, [heading(db, headings(study), narrative_id)])
     codes = codebooks.codes_of(db, study)
     codings = coding.of_narrative(db, narrative_id)
-    blind = db.scalar(select(is_coding(member)).where(Narrative.id == narrative_id))
+    blind = is_at_work_on(db, member, narrative_id)
     unchecked = result.narrative.in_check_sample and not result.final
     model_id = None if blind or unchecked else study.model_id
     if model_id and result.predicted:

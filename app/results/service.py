@@ -15,7 +15,7 @@ from app.core.phrases import pattern
 from app.core.totals import Tally
 from app.interviews.models import Participant, Turn
 from app.interviews.queries import Heading, Query
-from app.scoring.models import Score
+from app.scoring.service import expected_of
 from app.studies.models import Study
 
 
@@ -43,11 +43,14 @@ class Result:
 
 def results(db: Session, study: Study, narratives: Sequence[Heading]) -> list[Result]:
     """Give the results of some rows of `headings`, in a fixed number of queries."""
-    ids = func.any([narrative.id for narrative in narratives])
-    scores = select(Score.narrative_id, Score.expected).filter_by(model_id=study.model_id)
-    expected = dict(db.execute(scores.where(Score.narrative_id == ids)).all())
+    ids = [narrative.id for narrative in narratives]
+    expected = expected_of(db, study, ids)
     at_work = (Coding.status == Status.IN_PROGRESS, Coding.purpose != Purpose.PRACTICE)
-    begun = set(db.scalars(select(Coding.narrative_id).where(Coding.narrative_id == ids, *at_work)))
+    begun = set(
+        db.scalars(
+            select(Coding.narrative_id).where(Coding.narrative_id == func.any(ids), *at_work)
+        )
+    )
     finals = _finals(db, narratives)
     return [
         Result(

@@ -71,6 +71,12 @@ def _batches(sizes: Iterable[tuple[int, int]]) -> Iterator[dict[str, Any]]:
         yield {"narrative_ids": ids}
 
 
+def expected_of(db: Session, study: Study, narrative_ids: list[int]) -> dict[int, dict[str, Any]]:
+    """Give the expected counts of those narratives that the study's model has scored."""
+    scores = select(Score.narrative_id, Score.expected).filter_by(model_id=study.model_id)
+    return dict(db.execute(scores.where(Score.narrative_id == func.any(narrative_ids))).all())
+
+
 def progress(db: Session, study: Study) -> Counter[str]:
     """Count the study's narratives by readiness."""
     query = select(Narrative.readiness, func.count()).filter_by(study_id=study.id)

@@ -2,11 +2,12 @@
 
 from uuid import UUID
 
-from sqlalchemy import func, select, update
+from sqlalchemy import update
 from sqlalchemy.orm import Session
 
 from app.coding import service as coding
 from app.coding.models import Note
+from app.db import count_rows
 from app.interviews.models import Narrative, Turn
 from app.interviews.queries import Query
 from app.search.service import with_marks
@@ -21,8 +22,7 @@ def query(member: Member) -> Query:
 
 
 def count_flags(db: Session, member: Member) -> int:
-    flags = query(member).where(Note.flagged).order_by(None)
-    return db.scalar(select(func.count()).select_from(flags.subquery())) or 0
+    return count_rows(db, query(member).where(Note.flagged))
 
 
 def resolve(db: Session, study: Study, coding_id: int, note_id: UUID) -> None:

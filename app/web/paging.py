@@ -6,8 +6,10 @@ from math import ceil
 from typing import Annotated, Any
 
 from pydantic import Field
-from sqlalchemy import Select, func, select
+from sqlalchemy import Select
 from sqlalchemy.orm import Session
+
+from app.db import count_rows
 
 SIZE = 50
 PageNumber = Annotated[int, Field(ge=1)]
@@ -22,7 +24,7 @@ class Page:
 
 
 def paged(db: Session, query: Select[*tuple[Any, ...]], number: int) -> Page:
-    total = db.scalar(select(func.count()).select_from(query.order_by(None).subquery())) or 0
+    total = count_rows(db, query)
     return _page(total, number, lambda skip: db.execute(query.limit(SIZE).offset(skip)).all())
 
 

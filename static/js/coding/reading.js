@@ -2,14 +2,13 @@
 
 import { Ratings } from "./ratings.js";
 import { stashed } from "./stash.js";
-import { Transcript } from "./transcript.js";
+import { linkedPlace, Transcript } from "./transcript.js";
 
 const transcript = new Transcript({ editable: false });
 const { ratings = {}, outbox } = transcript.data;
 new Ratings(ratings);
 
-const [, turnId, start = 0] = /^#turn-(\d+)(?:-(\d+))?$/.exec(location.hash) ?? [];
-const linked = transcript.segmentAt(Number(turnId), Number(start))?.row;
+const linked = transcript.segmentAt(...(linkedPlace() ?? []))?.row;
 linked?.classList.add("current");
 linked?.scrollIntoView({ block: "center" });
 

@@ -12,7 +12,7 @@ import { ask } from "./server.js";
 import { Sides } from "./sides.js";
 import { safely } from "./stash.js";
 import { byId, hint, showProgress, showSaving } from "./status.js";
-import { Transcript } from "./transcript.js";
+import { linkedPlace, Transcript } from "./transcript.js";
 
 const PLACE_DELAY_MS = 1000;
 
@@ -187,7 +187,7 @@ addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
 /** Go to the words that a link names, or else to where this tab was, or else any other. */
 function resume() {
-  const linked = /^#turn-(\d+)-(\d+)$/.exec(location.hash)?.slice(1).map(Number);
+  const linked = linkedPlace();
   const here = !linked && JSON.parse(safely(() => sessionStorage.getItem(data.outbox)) ?? "null");
   const [turn_id, start] = linked ?? data.place;
   const current = here?.setting === data.setting && here.revision >= data.revision;

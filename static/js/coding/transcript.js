@@ -30,6 +30,12 @@ function turnIn(node) {
   return turn;
 }
 
+/** Give the turn id and offset that a link to this page names, if it names any. */
+export function linkedPlace() {
+  const [, turnId, start = 0] = /^#turn-(\d+)(?:-(\d+))?$/.exec(location.hash) ?? [];
+  return turnId && [Number(turnId), Number(start)];
+}
+
 export class Transcript {
   #turns = new Map();
   #counts = new Map();
