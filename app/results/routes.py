@@ -28,6 +28,7 @@ router = APIRouter(prefix="/studies/{study_id}")
 def narratives_page(
     request: Request, db: Db, member: Researcher, q: Line = "", page: PageNumber = 1
 ) -> Response:
+    progress = scoring.progress(db, member.study)
     shown = paged(db, matching(headings(member.study), q), page)
     return render(
         request,
@@ -36,7 +37,7 @@ def narratives_page(
         q=q,
         results=service.results(db, member.study, shown.rows),
         tables=Tables.of(db, member.study),
-        progress=scoring.progress(db, member.study),
+        progress=progress,
     )
 
 

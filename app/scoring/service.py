@@ -78,6 +78,9 @@ def expected_of(db: Session, study: Study, narrative_ids: list[int]) -> dict[int
 
 
 def progress(db: Session, study: Study) -> Counter[str]:
-    """Count the study's narratives by readiness."""
+    """Count the study's narratives by readiness.
+
+    A page polls while some are waiting, so it must ask this before it reads its rows.
+    """
     query = select(Narrative.readiness, func.count()).filter_by(study_id=study.id)
     return Counter({str(state): n for state, n in db.execute(query.group_by(Narrative.readiness))})

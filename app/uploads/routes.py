@@ -20,8 +20,8 @@ router = APIRouter(prefix="/studies/{study_id}/uploads")
 
 
 def _history(db: Session, study: Study, page: int) -> dict[str, Any]:
-    uploads = paged(db, service.with_progress(study), page)
-    return {"page": uploads, "progress": scoring.progress(db, study)}
+    progress = scoring.progress(db, study)
+    return {"progress": progress, "page": paged(db, service.with_progress(study), page)}
 
 
 def _preview(

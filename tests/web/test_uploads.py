@@ -1,8 +1,10 @@
 import re
 
+import pytest
 from sqlalchemy import text
 
 from app.runtime import pipelines
+from app.scoring import service as scoring
 from tests.samples import EPISODE, GERMAN, HABITS, as_csv
 from tests.server import wait_for
 
@@ -134,3 +136,15 @@ def test_corrected_roles_are_not_mistaken_for_what_is_here(owner):
 def test_a_pasted_table_with_no_participant_asks_for_one(owner):
     preview = owner.post("uploads/preview", pasted="speaker\ttext\nP\tWe swam.")
     assert "names no participant" in preview.text
+
+
+@pytest.mark.parametrize(
+    ("path", "waiting"), [("uploads", "Cancel"), ("narratives", "Waiting to be scored")]
+)
+def test_a_page_drawn_as_the_worker_finishes_is_not_left_waiting(
+    owner, work, monkeypatch, path, waiting
+):
+    owner.upload({"P1.txt": "P: We sailed at noon."})
+    progress = scoring.progress
+    monkeypatch.setattr(scoring, "progress", lambda *study: (work(), progress(*study))[1])
+    assert waiting not in owner.text(path)
